@@ -1,0 +1,44 @@
+//! What a back end offers the engine: primitives only. A back end never sees a tool name, a selector or a risk level.
+//!
+//! Every method may be called from any thread, at the same time as any other. Each call into an app has its own
+//! deadline ([`APP_DEADLINE`] without an answer), so that a frozen app holds up nothing else.
+
+mod apps;
+mod cancel;
+mod elements;
+mod error;
+mod health;
+mod input;
+mod screen;
+mod windows;
+
+use std::time::Duration;
+
+pub use apps::{App, Apps, InstalledApp, Launch, LaunchPlan, Launched};
+pub use cancel::Cancel;
+pub use elements::{Act, Elements, Event, EventSink, Habits, Reach, TEXT_LIMIT, TREE_LIMIT};
+pub use error::{Error, Result};
+pub use health::{Check, Health};
+pub use input::{Button, Input, Inputs, Transport};
+pub use screen::{CaptureArea, Image, Screen, TextLine, Word};
+use tactum_scene::Modifiers;
+pub use windows::{Display, Window, WindowId, WindowOp, Windows};
+
+/// How long an app may stay silent before it counts as unresponsive.
+pub const APP_DEADLINE: Duration = Duration::from_millis(1_500);
+
+pub trait Desktop: Windows + Apps + Elements + Inputs + Screen + Send + Sync {
+    /// What `mod` stands for in a chord.
+    fn primary_modifier(&self) -> Modifiers;
+
+    /// Whether a person may be at this desktop. If not, taking the foreground needs no leave.
+    fn is_attended(&self) -> bool;
+
+    /// What works here, why not the rest, and the fix.
+    fn checks(&self) -> Vec<Check>;
+
+    /// Asks the person, in a prompt of the system's that only they can answer, and waits for their yes or no.
+    fn ask_person(&self, _question: &str, _cancel: &Cancel) -> Result<bool> {
+        Err(Error::Unsupported("this desktop has no native approval prompt".into()))
+    }
+}
