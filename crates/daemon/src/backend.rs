@@ -1,0 +1,112 @@
+//! Starts the back end for a choice of desktop. The only place that names the platforms' crates.
+
+use std::sync::Arc;
+
+use tactum_desktop::Desktop;
+
+use crate::DesktopChoice;
+
+pub(crate) struct Backend {
+    pub desktop: Arc<dyn Desktop>,
+    /// What a program needs in its environment to join the desktop. `None` where no program can.
+    pub env: Option<Vec<(String, String)>>,
+    /// Ends whatever was started for the desktop.
+    pub shut_down: Box<dyn FnOnce()>,
+}
+
+/// The person's session, as seen from this process.
+pub(crate) struct LiveSession {
+    /// The same for all clients that should share a daemon. `None` if there is no session.
+    pub identity: Option<String>,
+    /// The environment named no session.
+    pub is_guess: bool,
+}
+
+/// Runs `work` with the back end, and returns its exit code. Call it on the main thread.
+pub(crate) fn run(choice: &DesktopChoice, work: impl FnOnce(Result<Backend, String>) -> i32 + Send + 'static) -> i32 {
+    match choice {
+        DesktopChoice::Live => platform::run_live(|backend| work(Ok(backend))),
+        DesktopChoice::Private(_) => work(platform::private()),
+        DesktopChoice::Sim(_) => work(sim()),
+    }
+}
+
+/// Its Finder shows a folder that lasts as long as the daemon.
+fn sim() -> Result<Backend, String> {
+    let folder = tempfile::Builder::new().prefix("tactum-sim-").tempdir();
+    let folder = folder.map_err(|error| format!("cannot make a folder for the simulated Mac: {error}"))?;
+    let sim = tactum_sim::Sim::start(folder.path());
+    Ok(Backend { desktop: sim.desktop(), env: None, shut_down: Box::new(move || drop((sim, folder))) })
+}
+
+#[cfg(target_os = "linux")]
+mod platform {
+    use tactum_linux::{LinuxDesktop, discover_session};
+
+    use super::{Arc, Backend, LiveSession};
+
+    type Env = Vec<(String, String)>;
+
+    fn own_env() -> Env {
+        let unicode = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        std::env::vars_os().filter_map(unicode).collect()
+    }
+
+    fn variable<'a>(env: &'a Env, name: &str) -> Option<&'a str> {
+        env.iter().find(|(key, value)| key == name && !value.is_empty()).map(|(_, value)| value.as_str())
+    }
+
+    fn display(env: &Env) -> Option<&str> {
+        variable(env, "DISPLAY")
+            .map(|name| name.strip_suffix(".0").unwrap_or(name))
+            .or(variable(env, "WAYLAND_DISPLAY"))
+    }
+
+    impl LiveSession {
+        pub fn find() -> Self {
+            let env = own_env();
+            let is_guess = display(&env).is_none();
+            let env = discover_session(env);
+            // What follows the comma is the bus's guid, which an address may or may not carry.
+            let bus = variable(&env, "DBUS_SESSION_BUS_ADDRESS").and_then(|address| address.split(',').next());
+            Self { identity: display(&env).map(|display| format!("{display} {}", bus.unwrap_or_default())), is_guess }
+        }
+    }
+
+    pub fn run_live(work: impl FnOnce(Backend) -> i32) -> i32 {
+        work(backend(LinuxDesktop::live(discover_session(own_env()))))
+    }
+
+    pub fn private() -> Result<Backend, String> {
+        LinuxDesktop::private().map(backend).map_err(|error| error.to_string())
+    }
+
+    fn backend(desktop: LinuxDesktop) -> Backend {
+        let desktop = Arc::new(desktop);
+        Backend { desktop: desktop.clone(), env: Some(desktop.env()), shut_down: Box::new(move || desktop.shut_down()) }
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod platform {
+    use tactum_macos::native;
+
+    use super::{Backend, LiveSession};
+
+    impl LiveSession {
+        /// macOS charges permissions to the app that hosts the agent, so each host has a daemon of its own.
+        pub fn find() -> Self {
+            Self { identity: Some(format!("{:?}", native::responsible_pid())), is_guess: false }
+        }
+    }
+
+    pub fn run_live(work: impl FnOnce(Backend) -> i32 + Send + 'static) -> i32 {
+        native::run_main_loop(|desktop| work(Backend { desktop, env: Some(Vec::new()), shut_down: Box::new(|| ()) }))
+    }
+
+    pub fn private() -> Result<Backend, String> {
+        Err("a private desktop needs Linux. Use --desktop live or sim".into())
+    }
+}

@@ -1,0 +1,135 @@
+//! What a client and a daemon say to each other: one JSON value a line.
+//!
+//! A [`Hello`] gets a [`Welcome`]. After that each [`Ask`] gets one [`Answer`] with its number, in any order.
+
+use std::io::{self, BufRead, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tactum_desktop::Check;
+use tactum_engine::reply::{ApprovalView, Outcome, Reply};
+use tactum_engine::request::Request;
+
+/// Above the largest request and the largest image.
+const LINE_LIMIT: u64 = 16 * tactum_tools::REQUEST_LIMIT as u64;
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Its form must stay readable by every version, so that an old daemon can make way for a new one.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub version: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// An agent for as long as the connection lasts.
+    Mcp,
+    /// One call of an agent that will be back.
+    Cli,
+    /// No agent: the person's commands and the console.
+    Visitor,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Welcome {
+    Ready {
+        pid: u32,
+    },
+    /// The daemon is on its way out. Start another.
+    Leaving,
+    Refused(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToDaemon {
+    Ask(u64, Ask),
+    Cancel(u64),
+}
+
+/// Who calls, and how they want the reply.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Caller {
+    pub agent: String,
+    pub only_app: Option<String>,
+    pub only_window: Option<String>,
+    pub working_dir: PathBuf,
+    pub json: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Ask {
+    Call(Caller, Box<Request>),
+    Checks,
+    Env,
+    Stop,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    Reply(Rendered),
+    Checks(Vec<Check>),
+    Env(Vec<(String, String)>),
+    Done,
+}
+
+/// An ask's number, and its answer or why there is none.
+pub(crate) type ToClient = (u64, Result<Answer, String>);
+
+/// A reply in the form that its caller asked for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rendered {
+    pub outcome: Outcome,
+    pub approval: Option<ApprovalView>,
+    /// The outline, or one JSON object.
+    pub text: String,
+    pub images: Vec<Picture>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Picture {
+    pub mime_type: String,
+    pub base64: String,
+}
+
+impl Rendered {
+    pub fn new(reply: Reply, json: bool) -> Self {
+        let images = reply.images.iter();
+        Self {
+            images: images
+                .map(|image| Picture {
+                    mime_type: image.mime_type.into(),
+                    base64: BASE64_STANDARD.encode(&image.bytes),
+                })
+                .collect(),
+            text: if json { serde_json::to_string(&reply).expect("a reply is plain data") } else { reply.outline },
+            outcome: reply.outcome,
+            approval: reply.approval,
+        }
+    }
+
+    pub fn refusal(outcome: Outcome, message: impl ToString, json: bool) -> Self {
+        Self::new(Reply::refusal(outcome, message.to_string()), json)
+    }
+}
+
+pub(crate) fn send(mut stream: &UnixStream, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    stream.write_all(&line)
+}
+
+/// A line without its end was cut short, and counts as never sent.
+pub(crate) fn receive<Message: DeserializeOwned>(stream: &mut impl BufRead) -> io::Result<Message> {
+    let mut line = Vec::new();
+    stream.take(LINE_LIMIT).read_until(b'\n', &mut line)?;
+    match line.last() {
+        Some(b'\n') => Ok(serde_json::from_slice(&line)?),
+        _ => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}
