@@ -1,0 +1,60 @@
+//! The journal as one HTML page, with no script and nothing fetched.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::step::Step;
+use crate::verify::Verification;
+use crate::wording::Tone;
+
+/// The colours and the look of a list of steps, for every page that shows one.
+pub const STYLE: &str = include_str!("timeline.css");
+
+pub(crate) fn page(steps: &[Step], chain: &Verification) -> String {
+    let count = |tone| steps.iter().filter(|step| step.tone() == tone).count();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Tactum journal" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                main {
+                    h1 { "Tactum journal" }
+                    p.banner.(if chain.is_intact() { "good" } else { "bad" }) { (chain) }
+                    p.quiet {
+                        "Steps: " (steps.len()) " · Held: " (count(Tone::Held))
+                        " · Refused or failed: " (count(Tone::Bad))
+                    }
+                    ol.timeline { @for step in steps { (row(step)) } }
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+/// One step as an item of a `timeline` list.
+pub fn row(step: &Step) -> Markup {
+    let tone = match step.tone() {
+        Tone::Good => "good",
+        Tone::Held => "held",
+        Tone::Bad => "bad",
+        Tone::Plain => "plain",
+    };
+    html! {
+        li {
+            details {
+                summary {
+                    time datetime=(step.time.strftime("%FT%TZ")) { (step.local_time()) }
+                    span.badge.(tone) { (step.status().replace('_', " ")) }
+                    span.what { bdi.actor { (step.actor()) } " " bdi { (step.headline()) } }
+                }
+                dl { @for (name, value) in step.facts() { dt { (name) } dd { (value) } } }
+            }
+        }
+    }
+}
