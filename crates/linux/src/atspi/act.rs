@@ -1,0 +1,211 @@
+//! Acting on an element through its accessibility interfaces.
+
+use std::ops::Range;
+use std::pin::pin;
+
+use futures_util::future::{Either, select};
+use serde::Serialize;
+use tactum_desktop::{Act, Error, Result};
+use tactum_scene::{Handle, Role};
+use zbus::zvariant::{DynamicType, Value};
+
+use super::link::{
+    ACCESSIBLE, ACTION, COMPONENT, EDITABLE_TEXT, Link, PROPERTIES, ROOT_PATH, SELECTION, TABLE, TEXT, VALUE, wire,
+};
+use super::objects::Object;
+use super::peer::Peer;
+use crate::toolkit::Toolkit;
+
+/// What toolkits call the default action, likeliest first.
+const PRESS_NAMES: &[&str] = &[
+    "click",
+    "press",
+    "toggle",
+    "jump",
+    "check",
+    "uncheck",
+    "switch",
+    "open",
+    "close",
+    "select",
+    "activate",
+    "showmenu",
+    "clickancestor",
+    "click ancestor",
+    "dodefault",
+];
+const SCROLL_ANYWHERE: u32 = 6;
+
+fn unsupported(what: &str) -> Error {
+    Error::Unsupported(format!("the app offers no way to {what} through accessibility"))
+}
+
+struct Actor<'a> {
+    peer: &'a Peer,
+    /// For the calls that change something.
+    link: Link,
+    object: Object,
+}
+
+impl Peer {
+    pub async fn act(&self, handle: Handle, act: &Act) -> Result<()> {
+        let actor = Actor { peer: self, object: self.object(handle)?, link: self.link_for_action().await? };
+        let path = actor.object.real_path();
+        match act {
+            Act::Press => actor.press().await,
+            Act::Focus => actor.focus().await,
+            Act::SetText(text) if self.toolkit.edits_text() => {
+                actor.request(path, EDITABLE_TEXT, "SetTextContents", text).await
+            }
+            Act::InsertText(text) if self.toolkit.edits_text() => actor.insert(text).await,
+            Act::SetText(_) | Act::InsertText(_) => Err(unsupported("edit this text")),
+            Act::SelectText(range) => actor.select_text(range).await,
+            Act::SetNumber(number) => {
+                actor.request(path, PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::F64(*number))).await
+            }
+            Act::Select(selected) => actor.select(*selected).await,
+            Act::Expand(_) => actor.perform(&["expand or contract", "expand", "collapse", "toggle"], "expand it").await,
+            Act::ShowMenu => actor.perform(&["showcontextmenu", "menu.popup"], "open its menu").await,
+            Act::ScrollIntoView if self.toolkit.is_browser() => {
+                actor.request(path, COMPONENT, "ScrollTo", &SCROLL_ANYWHERE).await
+            }
+            Act::ScrollIntoView => Err(unsupported("scroll to it")),
+        }
+    }
+}
+
+impl Actor<'_> {
+    fn reads(&self) -> &Link {
+        &self.peer.link
+    }
+
+    /// Qt does not reply to a call whose handler opened a modal dialog, but answers the next one from inside that
+    /// dialog's loop. Either answer shows that the request was taken.
+    async fn request(
+        &self,
+        path: &str,
+        interface: &str,
+        member: &str,
+        body: &(impl Serialize + DynamicType),
+    ) -> Result<()> {
+        let call = pin!(self.link.reply(path, interface, member, body));
+        let next = pin!(async {
+            if self.peer.toolkit != Toolkit::Qt {
+                std::future::pending::<()>().await;
+            }
+            self.link.reply(ROOT_PATH, ACCESSIBLE, "GetRole", &()).await
+        });
+        match select(call, next).await {
+            Either::Left((Ok(None), _)) => Err(unsupported("do that")),
+            // GTK3 refuses a disabled widget so. Others say false of things that worked, so only the effect can tell.
+            Either::Left((Ok(Some(reply)), _)) if interface != ACTION && reply.body().deserialize() == Ok(false) => {
+                Err(unsupported("do that"))
+            }
+            Either::Left((Ok(_), _)) | Either::Right((Ok(_), _)) => Ok(()),
+            // An app that is asked to quit does so before it replies.
+            Either::Left((Err(_), _)) | Either::Right((Err(_), _)) => Err(Error::OutcomeUnknown),
+        }
+    }
+
+    async fn perform(&self, wanted: &[&str], what: &str) -> Result<()> {
+        let path = self.object.real_path();
+        let offered = self.reads().action_names(path).await?;
+        let index = wanted
+            .iter()
+            .find_map(|wanted| offered.iter().position(|name| name == wanted))
+            .ok_or_else(|| unsupported(what))?;
+        self.request(path, ACTION, "DoAction", &wire(index)).await
+    }
+
+    async fn press(&self) -> Result<()> {
+        match self.object.role {
+            // A GTK field's default action confirms its dialog.
+            role if role.takes_text() => Err(unsupported("click a field")),
+            // The first cell of a row may be a checkbox, which is not what a press on the row means.
+            Role::Row | Role::Cell if self.object.setting.in_grid => self.perform(&["activate"], "open it").await,
+            _ => self.perform(PRESS_NAMES, "press it").await,
+        }
+    }
+
+    /// `GrabFocus` activates the window in GTK3 and in browsers, so it is never sent to them.
+    async fn focus(&self) -> Result<()> {
+        match self.peer.toolkit {
+            Toolkit::Qt => self.perform(&["setfocus"], "focus it").await,
+            Toolkit::Chromium | Toolkit::Gecko
+                if self.object.role.takes_text() || self.object.role == Role::Combobox =>
+            {
+                self.perform(&["activate", "click", "dodefault"], "focus it").await
+            }
+            _ => Err(unsupported("focus it")),
+        }
+    }
+
+    async fn insert(&self, text: &str) -> Result<()> {
+        let path = self.object.real_path();
+        let (length, selection) =
+            futures_util::try_join!(self.reads().text_length(path), self.reads().selection(path))?;
+        let length = length.ok_or_else(|| unsupported("edit this text"))?;
+        let (start, end) = selection.unwrap_or((length, length));
+        if start < end {
+            self.request(path, EDITABLE_TEXT, "DeleteText", &(wire(start), wire(end))).await?;
+        }
+        let insertion = (wire(start), text, wire(self.peer.toolkit.insertion_length(text)));
+        match self.request(path, EDITABLE_TEXT, "InsertText", &insertion).await {
+            // The selection is already gone, so another route must not start over.
+            Err(_) if start < end => return Err(Error::OutcomeUnknown),
+            inserted => inserted?,
+        }
+        // Entries leave the caret before what was inserted, and the next insertion would land there.
+        if let Ok(Some(longer)) = self.reads().text_length(path).await {
+            _ = self.request(path, TEXT, "SetCaretOffset", &wire((longer + end).saturating_sub(length))).await;
+        }
+        Ok(())
+    }
+
+    async fn select_text(&self, range: &Range<usize>) -> Result<()> {
+        let path = self.object.real_path();
+        let length = self.reads().text_length(path).await?.ok_or_else(|| unsupported("select text"))?;
+        let text = if self.peer.toolkit.counts_utf16() {
+            Some(self.reads().text_between(path, 0, length).await?)
+        } else {
+            None
+        };
+        let offset = |at: usize| {
+            wire(text.as_ref().map_or(at.min(length), |text| text.chars().take(at).map(char::len_utf16).sum()))
+        };
+        let (start, end) = (offset(range.start), offset(range.end));
+        if start == end {
+            self.request(path, TEXT, "SetCaretOffset", &start).await
+        } else if self.peer.toolkit != Toolkit::Gtk3 || self.reads().selection(path).await?.is_some_and(|(a, b)| a < b)
+        {
+            self.request(path, TEXT, "SetSelection", &(0, start, end)).await
+        } else {
+            self.request(path, TEXT, "AddSelection", &(start, end)).await
+        }
+    }
+
+    async fn select(&self, selected: bool) -> Result<()> {
+        let (path, toolkit) = (self.object.real_path(), self.peer.toolkit);
+        if selected && (toolkit.is_browser() || (toolkit == Toolkit::Qt && self.object.role == Role::Tab)) {
+            return self.press().await;
+        }
+        let mut container = self.reads().parent(path).await?.ok_or(Error::Gone)?;
+        if self.object.setting.in_grid && self.object.is_made_up() {
+            let (row, _) = self.reads().position(&container, path).await?.ok_or(Error::Gone)?;
+            if selected && !self.object.setting.in_dropdown {
+                _ = self.request(&container, SELECTION, "ClearSelection", &()).await;
+            }
+            return self
+                .request(&container, TABLE, if selected { "AddRowSelection" } else { "RemoveRowSelection" }, &wire(row))
+                .await;
+        }
+        let index: i32 = self.reads().call(path, ACCESSIBLE, "GetIndexInParent", &()).await?.ok_or(Error::Gone)?;
+        if self.object.setting.in_dropdown {
+            // The dropdown holds the choice; its list only highlights one.
+            container = self.reads().parent(&container).await?.ok_or(Error::Gone)?;
+        } else if selected && self.object.role != Role::Tab {
+            _ = self.request(&container, SELECTION, "ClearSelection", &()).await;
+        }
+        self.request(&container, SELECTION, if selected { "SelectChild" } else { "DeselectChild" }, &index).await
+    }
+}

@@ -1,0 +1,193 @@
+//! The walk down a tree. Siblings are read at once, so that the app always has calls waiting.
+
+use std::collections::HashSet;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, try_join_all};
+use tactum_desktop::{Error, Reach, Result, TREE_LIMIT};
+use tactum_scene::{Handle, Node, Rect, Role, States};
+
+use super::facts::Described;
+use super::objects::Setting;
+use super::reader::{DEPTH_LIMIT, Reader};
+
+/// From this many children on, a look samples them to find the stretch that is on show.
+const LONG_LIST: usize = 300;
+/// The ends of a long list are always tried: pages keep their fixed bars and dialogs there.
+const LIST_ENDS: usize = 24;
+/// Children read at once. It bounds the memory that a very wide tree takes.
+const BATCH: usize = 256;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub setting: Setting,
+    /// Outside this, things are scrolled away.
+    pub clip: Option<Rect>,
+    /// Read even what is out of view, as with the cells of a row that is partly shown.
+    pub keep_offscreen: bool,
+    pub depth: usize,
+}
+
+pub(super) enum Visit {
+    /// Its descendants are with the reader; the node itself is still its parent's to change.
+    Read(Box<Node>),
+    Hidden,
+    Offscreen,
+    Dead,
+}
+
+impl Reader {
+    pub async fn read(mut self, root: Option<Handle>) -> Result<Vec<Node>> {
+        let handle = root.unwrap_or(self.frame.handle);
+        let (object, toolkit) = (self.peer.object(handle)?, self.peer.toolkit);
+        let is_window = handle == self.frame.handle;
+        if object.is_made_up() {
+            return Err(Error::Gone);
+        }
+        let is_whole = self.reach == Reach::Whole;
+        let is_large = is_window || (is_whole && object.role == Role::MenuBar);
+        if is_large && (toolkit.cache_is_cheap() || (toolkit.has_cache() && is_whole)) {
+            self.fetch_cache().await?;
+        }
+        let states = self.states(&object.path).await?.ok_or(Error::Gone)?;
+        let (absence, bounds) = self.presence(&object.path, states).await?;
+        let mut described = self.describe(handle, &object.path, states, object.setting).await?;
+        (described.node.states, described.node.bounds) = (described.node.states | absence, bounds);
+        if is_window {
+            self.frame.dress_root(&mut described.node);
+        }
+        let place = Place { setting: object.setting, ..Place::default() };
+        let mut node = self.descend(described, &object.path, place).await?;
+        if is_window {
+            let popups = self.frame.popups().await?;
+            self.adopt(&mut node, &popups, Place::default()).await?;
+        }
+        let mut nodes = self.nodes.into_inner();
+        nodes.push(node);
+        nodes.reverse();
+        Ok(nodes)
+    }
+
+    pub(super) fn visit<'a>(&'a self, path: &'a str, parent: Handle, place: Place) -> BoxFuture<'a, Result<Visit>> {
+        async move {
+            let handle = self.place(path, parent, place.setting);
+            let Some(states) = self.states(path).await? else { return Ok(Visit::Dead) };
+            let (mut absence, bounds) = self.presence(path, states).await?;
+            let is_clipped = |(bounds, clip): (Rect, Rect)| !bounds.is_empty() && bounds.intersection(clip).is_none();
+            if absence.is_empty() && bounds.zip(place.clip).is_some_and(is_clipped) {
+                absence = States::OFFSCREEN;
+            }
+            match absence {
+                _ if self.reach == Reach::Whole => {}
+                States::HIDDEN => return Ok(Visit::Hidden),
+                States::OFFSCREEN if !place.keep_offscreen => return Ok(Visit::Offscreen),
+                _ => {}
+            }
+            let mut described = self.describe(handle, path, states, place.setting).await?;
+            (described.node.states, described.node.bounds) = (described.node.states | absence, bounds);
+            Ok(Visit::Read(Box::new(self.descend(described, path, place).await?)))
+        }
+        .boxed()
+    }
+
+    async fn descend(&self, Described { mut node, child_count }: Described, path: &str, place: Place) -> Result<Node> {
+        let inner = self.inside(&node, place);
+        if !self.peer.toolkit.announces_rows() && matches!(node.role, Role::Table | Role::Tree | Role::List) {
+            self.peer.silent.lock().insert(node.handle);
+        }
+        // A field's text and a scroll bar's value say all that their parts could.
+        let is_leaf =
+            node.role == Role::Scrollbar || (place.setting.in_page && node.value.is_some() && node.role.takes_text());
+        if let Some(grid) = node.grid.filter(|grid| grid.columns > 0) {
+            Box::pin(self.read_grid(&mut node, path, grid, inner)).await?;
+        } else if child_count > TREE_LIMIT || place.depth >= DEPTH_LIMIT {
+            node.unread.offscreen = child_count;
+        } else if !is_leaf {
+            let children = if child_count > 0 { self.link().children(path).await? } else { Vec::new() };
+            if inner.setting.in_page {
+                Box::pin(self.adopt_in_page(&mut node, path, &children, inner)).await?;
+            } else {
+                self.adopt(&mut node, &children, inner).await?;
+            }
+        }
+        Ok(node)
+    }
+
+    fn inside(&self, node: &Node, place: Place) -> Place {
+        let own_box = node.bounds.filter(|bounds| !bounds.is_empty());
+        Place {
+            setting: Setting {
+                in_page: place.setting.in_page || (node.role == Role::Document && self.peer.toolkit.is_browser()),
+                in_dropdown: place.setting.in_dropdown || node.role == Role::Combobox,
+                in_grid: place.setting.in_grid,
+            },
+            clip: match node.role {
+                Role::Menu | Role::MenuBar | Role::Combobox => None,
+                Role::ScrollArea => {
+                    own_box.and_then(|own| place.clip.map_or(Some(own), |clip| clip.intersection(own))).or(place.clip)
+                }
+                _ => place.clip,
+            },
+            keep_offscreen: node.role.is_row() || (place.keep_offscreen && node.role == Role::Cell),
+            depth: place.depth + 1,
+        }
+    }
+
+    async fn adopt(&self, node: &mut Node, children: &[String], place: Place) -> Result<()> {
+        let visits = self.visit_all(node.handle, children, place).await?;
+        self.attach(node, visits);
+        Ok(())
+    }
+
+    pub(super) fn attach(&self, node: &mut Node, visits: impl IntoIterator<Item = Visit>) {
+        let mut nodes = self.nodes.lock();
+        for visit in visits {
+            match visit {
+                Visit::Read(child) => {
+                    node.children.push(child.handle);
+                    nodes.push(*child);
+                }
+                Visit::Hidden => node.unread.hidden += 1,
+                Visit::Offscreen => node.unread.offscreen += 1,
+                Visit::Dead => {}
+            }
+        }
+    }
+
+    /// One result for each child, in their order.
+    pub(super) async fn visit_all(&self, parent: Handle, children: &[String], place: Place) -> Result<Vec<Visit>> {
+        let worth_trying = match self.reach == Reach::Shown && children.len() >= LONG_LIST {
+            true => Some(Box::pin(self.stretch_on_show(children, place.clip)).await?),
+            false => None,
+        };
+        let mut visits = Vec::with_capacity(children.len());
+        for batch in children.chunks(BATCH) {
+            let has_room = self.nodes.lock().len() < TREE_LIMIT;
+            let tried = |offset: usize| {
+                has_room && worth_trying.as_ref().is_none_or(|all| all.contains(&(visits.len() + offset)))
+            };
+            let visit = |(offset, child): (usize, _)| match tried(offset) {
+                true => self.visit(String::as_str(child), parent, place).left_future(),
+                false => std::future::ready(Ok(Visit::Offscreen)).right_future(),
+            };
+            let batch: Vec<_> = batch.iter().enumerate().map(visit).collect();
+            visits.extend(try_join_all(batch).await?);
+        }
+        Ok(visits)
+    }
+
+    /// Measures every so many children, and keeps the gaps that are not wholly above or below the view.
+    async fn stretch_on_show(&self, children: &[String], clip: Option<Rect>) -> Result<HashSet<usize>> {
+        let view = clip.unwrap_or(self.frame.size);
+        let last = children.len() - 1;
+        let samples: Vec<_> = (0..last).step_by(children.len().isqrt()).chain([last]).collect();
+        let boxes = try_join_all(samples.iter().map(|at| self.bounds(&children[*at]))).await?;
+        let side =
+            |bounds: &Option<Rect>| bounds.map(|b| i32::from(b.y >= view.bottom()) - i32::from(b.bottom() <= view.y));
+        let sides: Vec<_> = boxes.iter().map(side).collect();
+        let may_show =
+            |gap: &usize| !matches!((sides[*gap], sides[gap + 1]), (Some(1), Some(1)) | (Some(-1), Some(-1)));
+        let gaps = (0..samples.len() - 1).filter(may_show).flat_map(|gap| samples[gap]..=samples[gap + 1]);
+        Ok(gaps.chain(0..LIST_ENDS).chain(last - LIST_ENDS..=last).collect())
+    }
+}

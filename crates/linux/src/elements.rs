@@ -1,0 +1,150 @@
+//! The `Elements` primitives: finds a window's accessible frame, then hands over to the bus.
+
+use std::ops::Range;
+use std::path::Path;
+
+use tactum_desktop::{Act, Elements, Error, EventSink, Habits, Reach, Result, WindowId};
+use tactum_scene::{Handle, Node, Point, Rect, Role};
+use tactum_x11::XWindow;
+
+use crate::LinuxDesktop;
+use crate::atspi::{Frame, Reader};
+use crate::toolkit::Toolkit;
+
+const NO_TREE: &str = "This app exports no accessibility tree. Qt, Chromium, Electron and Firefox apps do when started by \
+                       `open`; otherwise read it by its pixels";
+/// Handles of the stand-in elements of a window with no tree lie above all real ones.
+const BLIND_MARK: u64 = 1 << 63;
+
+impl LinuxDesktop {
+    pub(crate) fn toolkit_of(&self, window: WindowId) -> Toolkit {
+        self.frames.lock().get(&window).map_or(Toolkit::Other, |frame| frame.peer.toolkit)
+    }
+
+    /// `None` for a window whose app exports no tree.
+    fn frame_of(&self, id: WindowId) -> Result<Option<Frame>> {
+        self.bus()?;
+        let (windows, known) = (self.x_windows()?, self.frames.lock().get(&id).cloned());
+        let Some(window) = windows.iter().find(|window| u64::from(window.id) == id.0) else {
+            return known.filter(|_| u32::try_from(id.0).is_err()).map(Some).ok_or(Error::Gone);
+        };
+        let Some(mut frame) = known.map_or_else(|| self.match_frame(window), |frame| Ok(Some(frame)))? else {
+            return Ok(None);
+        };
+        frame.move_to(window.bounds);
+        frame.takes_popups =
+            windows.iter().find(|other| other.pid == window.pid).is_some_and(|front| front.id == window.id);
+        self.frames.lock().insert(id, frame.clone());
+        Ok(Some(frame))
+    }
+
+    fn match_frame(&self, window: &XWindow) -> Result<Option<Frame>> {
+        let (bus, pid, title) = (self.bus()?, window.pid, window.title.clone());
+        // A sandboxed app reaches the bus through a proxy, under the proxy's pid.
+        let pid_misleads = pid == 0 || Path::new(&format!("/proc/{pid}/root/.flatpak-info")).exists();
+        let surfaces = self.run(async move {
+            if !pid_misleads {
+                return bus.surfaces_of(pid).await;
+            }
+            let all = bus.all_surfaces().await?.into_iter().flat_map(|(_, surfaces)| surfaces.unwrap_or_default());
+            Ok(all.filter(|surface| surface.title == title).collect())
+        })?;
+        let taken: Vec<_> = self.frames.lock().values().map(|frame| frame.handle).collect();
+        let free = surfaces
+            .iter()
+            .filter(|surface| !taken.contains(&surface.handle) && surface.could_be(&window.title, window.bounds));
+        Ok(free
+            .min_by_key(|surface| surface.distance_to(&window.title, window.bounds))
+            .map(|surface| surface.frame(Some(window.bounds))))
+    }
+
+    fn reader(&self, window: WindowId, reach: Reach) -> Result<Reader> {
+        Ok(Reader::new(self.frame_of(window)?.ok_or_else(|| Error::Unsupported(NO_TREE.into()))?, reach))
+    }
+
+    /// A window with no tree is one canvas.
+    fn blind_tree(&self, id: WindowId) -> Result<Vec<Node>> {
+        let window = self.x_windows()?.into_iter().find(|window| u64::from(window.id) == id.0).ok_or(Error::Gone)?;
+        let bounds = Some(Rect { x: 0, y: 0, ..window.bounds });
+        let canvas = Node { bounds, ..Node::new(Handle(BLIND_MARK | (id.0 << 1) | 1), Role::Canvas, "") };
+        let root = Node::new(Handle(BLIND_MARK | (id.0 << 1)), Role::Window, window.title);
+        Ok(vec![Node { bounds, help: NO_TREE.into(), children: vec![canvas.handle], ..root }, canvas])
+    }
+}
+
+impl Elements for LinuxDesktop {
+    fn subscribe(&self, sink: EventSink) {
+        _ = self.sink.set(sink);
+    }
+
+    fn flush_events(&self, window: WindowId) -> Result<()> {
+        let Some(frame) = self.frame_of(window)? else { return Ok(()) };
+        let bus = self.bus()?;
+        self.run(async move {
+            bus.flush_events(&frame.peer).await?;
+            bus.doubt_silent_containers(&frame.peer);
+            Ok(())
+        })
+    }
+
+    fn habits(&self, window: WindowId) -> Habits {
+        match self.frames.lock().get(&window) {
+            Some(frame) => frame.peer.toolkit.habits(),
+            // Its tree may be about to appear, with nothing to announce it.
+            None => Habits { max_age: std::time::Duration::ZERO, ..Habits::default() },
+        }
+    }
+
+    fn read(&self, window: WindowId, root: Option<Handle>, reach: Reach) -> Result<Vec<Node>> {
+        let Some(frame) = self.frame_of(window)? else { return self.blind_tree(window) };
+        let bus = self.bus()?;
+        let read = self.run(async move {
+            bus.watch(&frame.peer).await?;
+            Reader::new(frame, reach).read(root).await
+        });
+        if root.is_none() && read == Err(Error::Gone) {
+            // The window may live on with a new frame.
+            self.frames.lock().remove(&window);
+        }
+        read
+    }
+
+    fn read_nodes(&self, window: WindowId, handles: &[Handle]) -> Result<Vec<Option<Node>>> {
+        let Some(frame) = self.frame_of(window)? else {
+            let nodes = self.blind_tree(window)?;
+            let alone = |node: &Node| Node { children: Vec::new(), ..node.clone() };
+            return Ok(handles
+                .iter()
+                .map(|handle| nodes.iter().find(|node| node.handle == *handle).map(alone))
+                .collect());
+        };
+        let handles = handles.to_vec();
+        self.run(async move { Reader::new(frame, Reach::Whole).read_nodes(&handles).await })
+    }
+
+    fn read_cells(
+        &self,
+        window: WindowId,
+        table: Handle,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) -> Result<Vec<Vec<Node>>> {
+        let reader = self.reader(window, Reach::Whole)?;
+        self.run(async move { reader.read_cells(table, rows, columns).await })
+    }
+
+    fn read_text(&self, window: WindowId, handle: Handle) -> Result<String> {
+        let reader = self.reader(window, Reach::Whole)?;
+        self.run(async move { reader.read_text(handle).await })
+    }
+
+    fn hit_test(&self, window: WindowId, point: Point) -> Result<Option<Handle>> {
+        let Some(frame) = self.frame_of(window)? else { return Ok(None) };
+        self.run(async move { Reader::new(frame, Reach::Shown).hit_test(point).await })
+    }
+
+    fn act(&self, window: WindowId, handle: Handle, act: &Act) -> Result<()> {
+        let (peer, act) = (self.reader(window, Reach::Shown)?.peer, act.clone());
+        self.run(async move { peer.act(handle, &act).await })
+    }
+}

@@ -1,0 +1,136 @@
+//! Every way in which toolkits differ, in one place.
+
+use std::time::Duration;
+
+use tactum_desktop::{Habits, Input, Transport};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Toolkit {
+    Gtk3,
+    Gtk4,
+    Qt,
+    Chromium,
+    Gecko,
+    LibreOffice,
+    /// Also a window with no accessibility tree.
+    Other,
+}
+
+impl Toolkit {
+    pub fn identify(name: &str, version: &str) -> Self {
+        match name.to_ascii_lowercase().as_str() {
+            "gtk" if version.starts_with('4') => Self::Gtk4,
+            "gtk" | "gail" => Self::Gtk3,
+            "qt" => Self::Qt,
+            "chromium" => Self::Chromium,
+            "gecko" => Self::Gecko,
+            "vcl" => Self::LibreOffice,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn habits(self) -> Habits {
+        let ms = Duration::from_millis;
+        let usual = Habits::default();
+        match self {
+            Self::Gtk3 => Habits { toolkit: "GTK3", ..usual },
+            // It draws a pressed button for 250 ms before it clicks it.
+            Self::Gtk4 => Habits { toolkit: "GTK4", press_lag: ms(255), ..usual },
+            // Push buttons animate for 100 ms, and much goes unannounced.
+            Self::Qt => Habits { toolkit: "Qt", press_lag: ms(105), max_age: ms(1_000), ..usual },
+            // The page lives in another process, which sends its changes in batches.
+            Self::Chromium => Habits { toolkit: "Chromium", event_lag: ms(160), ..usual },
+            Self::Gecko => Habits { toolkit: "Firefox", event_lag: ms(120), ..usual },
+            Self::LibreOffice => Habits { toolkit: "LibreOffice", event_lag: ms(60), ..usual },
+            Self::Other => usual,
+        }
+    }
+
+    pub fn transports(self, input: &Input) -> Vec<Transport> {
+        let takes_sent_keys = matches!(self, Self::Qt | Self::Chromium);
+        let sent = (takes_sent_keys && input.is_keyboard()).then_some(Transport::SentEvents);
+        sent.into_iter().chain([Transport::SecondSeat, Transport::Foreground]).collect()
+    }
+
+    /// Qt 5 crashes on `Properties.GetAll`, so it is only sent where it is known to be safe.
+    pub fn survives_get_all(self) -> bool {
+        !matches!(self, Self::Qt | Self::Other)
+    }
+
+    /// A browser's cache holds whole pages, which costs more to fetch than walking what is shown.
+    pub fn cache_is_cheap(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::Gtk4)
+    }
+
+    pub fn has_cache(self) -> bool {
+        self.cache_is_cheap() || self == Self::Chromium
+    }
+
+    /// GTK4 has neither screen coordinates nor a `showing` state.
+    pub fn knows_the_screen(self) -> bool {
+        self != Self::Gtk4
+    }
+
+    /// Its tables have row elements. Elsewhere cells hang directly beneath their table.
+    pub fn is_browser(self) -> bool {
+        matches!(self, Self::Chromium | Self::Gecko)
+    }
+
+    /// Chromium has no `EditableText`; Firefox has one that reports success and does nothing.
+    pub fn edits_text(self) -> bool {
+        !self.is_browser()
+    }
+
+    /// The length of `text` as `InsertText` wants it.
+    pub fn insertion_length(self, text: &str) -> usize {
+        if self == Self::Qt { text.encode_utf16().count() } else { text.len() }
+    }
+
+    /// Its offsets count UTF-16 units, not characters.
+    pub fn counts_utf16(self) -> bool {
+        matches!(self, Self::Qt | Self::LibreOffice)
+    }
+
+    /// A dropdown's name is its current choice.
+    pub fn names_dropdowns_by_value(self) -> bool {
+        matches!(self, Self::Gtk3 | Self::Qt)
+    }
+
+    /// Qt says nothing when a list or table changes.
+    pub fn announces_rows(self) -> bool {
+        self != Self::Qt
+    }
+
+    /// GTK4 names a widget after its class when it has nothing better, and may say a label twice.
+    pub fn mend_name(self, name: String, named_by_content: bool) -> String {
+        if self != Self::Gtk4 {
+            return name;
+        }
+        let humps = name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        let is_class = humps
+            && name.starts_with(|c: char| c.is_ascii_uppercase())
+            && name.chars().all(|c| c.is_ascii_alphanumeric());
+        if is_class && (!named_by_content || name.starts_with("Gtk") || name.starts_with("Adw")) {
+            return String::new();
+        }
+        let halves = name.match_indices(' ').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        let once = halves.take(40).find(|(first, second)| first.replacen('_', "", 1) == *second || first == second);
+        once.map_or_else(|| name.clone(), |(_, second)| second.to_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Toolkit;
+
+    #[test]
+    fn gtk4_class_names_and_doubled_labels_are_mended() {
+        let mend = |name: &str, by_content| Toolkit::Gtk4.mend_name(name.into(), by_content);
+        assert_eq!(mend("GtkMenuButton", true), "");
+        assert_eq!(mend("EditorSourceView", false), "");
+        assert_eq!(mend("YouTube", true), "YouTube");
+        assert_eq!(mend("4 4", true), "4");
+        assert_eq!(mend("_Save As… Save As…", true), "Save As…");
+        assert_eq!(mend("Save As", true), "Save As");
+    }
+}
