@@ -90,7 +90,7 @@ fn find_place(folder: &Folder, limits: Limits, head: Option<Head>) -> io::Result
     // A head that is ahead means that records were cut off. Going on from it keeps the gap in evidence.
     let last = head.map(|head| head.last).filter(|last| last.seq >= on_disk.seq).unwrap_or(on_disk);
 
-    let mut numbers = folder.segment_numbers()?;
+    let mut numbers: Vec<_> = segments.iter().map(|segment| segment.first).collect();
     let has_room = match segments.last() {
         // A tear is mended in the file that has it.
         Some(newest) => newest.length < limits.file_bytes || ends_mid_line(&newest.file, newest.length)?,

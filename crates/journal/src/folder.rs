@@ -15,6 +15,8 @@ pub struct Folder(PathBuf);
 
 /// One file of records, as long as it was when it was opened.
 pub struct Segment {
+    /// The number of its first record.
+    pub first: u64,
     pub path: PathBuf,
     pub file: File,
     pub length: u64,
@@ -47,7 +49,7 @@ impl Folder {
     }
 
     /// The first record number of each file, oldest first.
-    pub fn segment_numbers(&self) -> io::Result<Vec<u64>> {
+    fn segment_numbers(&self) -> io::Result<Vec<u64>> {
         let mut numbers = Vec::new();
         for entry in if_present(fs::read_dir(&self.0))?.into_iter().flatten() {
             let path = entry?.path();
@@ -63,7 +65,7 @@ impl Folder {
         for number in self.segment_numbers()? {
             let path = self.segment_path(number);
             if let Some(file) = if_present(File::open(&path))? {
-                segments.push(Segment { length: file.metadata()?.len(), path, file });
+                segments.push(Segment { first: number, length: file.metadata()?.len(), path, file });
             }
         }
         Ok(segments)

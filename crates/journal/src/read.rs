@@ -75,8 +75,7 @@ impl Merger {
                 return None;
             }
             Body::Intent(intent) => {
-                let interrupted = || (Ending { outcome: INTERRUPTED.into(), ..Ending::default() }, false);
-                let (ending, ending_clipped) = self.endings.remove(&hash).unwrap_or_else(interrupted);
+                let (ending, ending_clipped) = self.endings.remove(&hash).unwrap_or_else(|| (interrupted(), false));
                 clipped |= ending_clipped;
                 Event::Action { intent: Box::new(intent.into_owned()), ending }
             }
@@ -88,4 +87,9 @@ impl Merger {
         };
         Some(Step { seq, time, event, clipped })
     }
+}
+
+fn interrupted() -> Ending {
+    let message = "No ending is on record: the step is still running, or Tactum stopped during it";
+    Ending { outcome: INTERRUPTED.into(), message: Some(message.into()), ..Ending::default() }
 }

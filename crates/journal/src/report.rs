@@ -29,7 +29,7 @@ pub(crate) fn page(steps: &[Step], chain: &Verification) -> String {
                         "Steps: " (steps.len()) " · Held: " (count(Tone::Held))
                         " · Refused or failed: " (count(Tone::Bad))
                     }
-                    ol.timeline { @for step in steps { (row(step)) } }
+                    ol.timeline { @for step in steps { li { (row(step)) } } }
                 }
             }
         }
@@ -37,7 +37,7 @@ pub(crate) fn page(steps: &[Step], chain: &Verification) -> String {
     page.into_string()
 }
 
-/// One step as an item of a `timeline` list.
+/// One step as the content of an item in a `timeline` list.
 pub fn row(step: &Step) -> Markup {
     let tone = match step.tone() {
         Tone::Good => "good",
@@ -46,15 +46,13 @@ pub fn row(step: &Step) -> Markup {
         Tone::Plain => "plain",
     };
     html! {
-        li {
-            details {
-                summary {
-                    time datetime=(step.time.strftime("%FT%TZ")) { (step.local_time()) }
-                    span.badge.(tone) { (step.status().replace('_', " ")) }
-                    span.what { bdi.actor { (step.actor()) } " " bdi { (step.headline()) } }
-                }
-                dl { @for (name, value) in step.facts() { dt { (name) } dd { (value) } } }
+        details {
+            summary {
+                time datetime=(step.time.strftime("%FT%TZ")) { (step.local_time()) }
+                span.badge.(tone) { (step.status().replace('_', " ")) }
+                span.what { bdi.actor { (step.actor()) } " " bdi { (step.headline()) } }
             }
+            dl { @for (name, value) in step.facts() { dt { (name) } dd { (value) } } }
         }
     }
 }

@@ -78,7 +78,7 @@ pub fn verify(folder: &Folder) -> io::Result<Verification> {
             break;
         }
     }
-    let broken = broken.or_else(|| walk.check_ends(&folder.head_path()));
+    let broken = broken.or_else(|| walk.check_tail(&folder.head_path())).or_else(|| walk.check_start());
     Ok(Verification { records: walk.records, torn_lines: walk.torn_lines, last_hash: walk.last.hash, broken })
 }
 
@@ -99,6 +99,9 @@ struct Walk {
 impl Walk {
     fn through(&mut self, segment: &Segment) -> io::Result<Option<Break>> {
         (self.file, self.line) = (segment.path.clone(), 0);
+        if self.first.is_none() {
+            self.last.seq = segment.first.saturating_sub(1);
+        }
         let mut reader = BufReader::new((&segment.file).take(segment.length));
         // A line that is no record stands accused until the next record vouches that it was found torn.
         let mut suspect: Option<Break> = None;
@@ -145,11 +148,7 @@ impl Walk {
         None
     }
 
-    fn check_ends(&self, head_path: &Path) -> Option<Break> {
-        let oldest = self.oldest_kept.unwrap_or(1);
-        if let Some((_, file)) = self.first.as_ref().filter(|(first, _)| *first > oldest) {
-            return Some(Break { seq: oldest, fault: Fault::CutStart, file: file.clone(), line: 1 });
-        }
+    fn check_tail(&self, head_path: &Path) -> Option<Break> {
         let fault = match &self.head {
             Some(head) if head.last.seq > self.last.seq => Fault::CutTail,
             // The head follows its record, so a kill during the very first append leaves none.
@@ -157,6 +156,13 @@ impl Walk {
             _ => return None,
         };
         Some(Break { file: head_path.into(), line: 1, ..self.at_next(fault) })
+    }
+
+    /// Comes last, since it is the newest records that say how much rotation has dropped.
+    fn check_start(&self) -> Option<Break> {
+        let oldest = self.oldest_kept.unwrap_or(1);
+        let (_, file) = self.first.as_ref().filter(|(first, _)| *first > oldest)?;
+        Some(Break { seq: oldest, fault: Fault::CutStart, file: file.clone(), line: 1 })
     }
 
     fn at_next(&self, fault: Fault) -> Break {
