@@ -36,11 +36,11 @@ impl Attendance {
     /// False if the daemon is leaving, as an outdated one does when an agent finds it unused.
     pub fn attach(&self, role: Role, outdated: bool) -> bool {
         self.update(|state| {
-            if role != Role::Visitor && outdated {
+            if role.is_agent() && outdated {
                 state.outdated = true;
                 state.leaving |= state.attached == 0;
             }
-            if !state.leaving {
+            if !state.leaving && role != Role::Lookout {
                 state.attached += 1;
                 state.lingers |= role == Role::Cli;
             }
@@ -48,7 +48,10 @@ impl Attendance {
         })
     }
 
-    pub fn detach(&self) {
+    pub fn detach(&self, role: Role) {
+        if role == Role::Lookout {
+            return;
+        }
         self.update(|state| {
             state.attached -= 1;
             let stay = if state.lingers && !state.outdated { self.idle_time } else { Duration::ZERO };

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use tactum_desktop::Desktop;
 
 use crate::DesktopChoice;
+use crate::protocol::EnvChanges;
 
 pub(crate) struct Backend {
     pub desktop: Arc<dyn Desktop>,
-    /// What a program needs in its environment to join the desktop. `None` where no program can.
-    pub env: Option<Vec<(String, String)>>,
+    /// What a program needs to join the desktop. `None` where no program can.
+    pub env: Option<EnvChanges>,
     /// Ends whatever was started for the desktop.
     pub shut_down: Box<dyn FnOnce()>,
 }
@@ -20,6 +21,8 @@ pub(crate) struct LiveSession {
     pub identity: Option<String>,
     /// The environment named no session.
     pub is_guess: bool,
+    /// The daemon needs this from its client: having no ancestors, it could not discover the session itself.
+    pub env: Vec<(String, String)>,
 }
 
 /// Runs `work` with the back end, and returns its exit code. Call it on the main thread.
@@ -42,8 +45,12 @@ fn sim() -> Result<Backend, String> {
 #[cfg(target_os = "linux")]
 mod platform {
     use tactum_linux::{LinuxDesktop, discover_session};
+    use tactum_x11::PrivateDesktop;
 
-    use super::{Arc, Backend, LiveSession};
+    use super::{Arc, Backend, EnvChanges, LiveSession};
+
+    const DESKTOP_PREFIXES: [&str; 10] =
+        ["DISPLAY", "XAUTHORITY", "WAYLAND_", "DBUS_", "AT_SPI_", "XDG_", "GDK_", "GSK_", "GTK_", "QT_"];
 
     type Env = Vec<(String, String)>;
 
@@ -71,7 +78,8 @@ mod platform {
             let env = discover_session(env);
             // What follows the comma is the bus's guid, which an address may or may not carry.
             let bus = variable(&env, "DBUS_SESSION_BUS_ADDRESS").and_then(|address| address.split(',').next());
-            Self { identity: display(&env).map(|display| format!("{display} {}", bus.unwrap_or_default())), is_guess }
+            let identity = display(&env).map(|display| format!("{display} {}", bus.unwrap_or_default()));
+            Self { identity, is_guess, env }
         }
     }
 
@@ -83,9 +91,23 @@ mod platform {
         LinuxDesktop::private().map(backend).map_err(|error| error.to_string())
     }
 
+    /// Keeps what concerns the desktop. The rest is the daemon's own, such as its `PATH` and any secrets.
+    fn changes(whole: Env) -> EnvChanges {
+        let own = own_env();
+        let is_desktops = |entry: &(String, String)| {
+            !own.contains(entry) || DESKTOP_PREFIXES.iter().any(|prefix| entry.0.starts_with(prefix))
+        };
+        let unset = PrivateDesktop::UNSET.iter().map(|name| (name.to_string(), None));
+        unset.chain(whole.into_iter().filter(is_desktops).map(|(name, value)| (name, Some(value)))).collect()
+    }
+
     fn backend(desktop: LinuxDesktop) -> Backend {
         let desktop = Arc::new(desktop);
-        Backend { desktop: desktop.clone(), env: Some(desktop.env()), shut_down: Box::new(move || desktop.shut_down()) }
+        Backend {
+            desktop: desktop.clone(),
+            env: Some(changes(desktop.env())),
+            shut_down: Box::new(move || desktop.shut_down()),
+        }
     }
 }
 
@@ -98,12 +120,14 @@ mod platform {
     impl LiveSession {
         /// macOS charges permissions to the app that hosts the agent, so each host has a daemon of its own.
         pub fn find() -> Self {
-            Self { identity: Some(format!("{:?}", native::responsible_pid())), is_guess: false }
+            Self { identity: Some(format!("{:?}", native::responsible_pid())), is_guess: false, env: Vec::new() }
         }
     }
 
     pub fn run_live(work: impl FnOnce(Backend) -> i32 + Send + 'static) -> i32 {
-        native::run_main_loop(|desktop| work(Backend { desktop, env: Some(Vec::new()), shut_down: Box::new(|| ()) }))
+        native::run_main_loop(|desktop| {
+            work(Backend { desktop, env: Some(Default::default()), shut_down: Box::new(|| ()) })
+        })
     }
 
     pub fn private() -> Result<Backend, String> {

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result, cannot};
 
+const CONFIG_VARIABLE: &str = "TACTUM_CONFIG_DIR";
+const STATE_VARIABLE: &str = "TACTUM_STATE_DIR";
+
 #[derive(Clone, Debug)]
 pub struct Folders {
     pub home: PathBuf,
@@ -20,14 +23,24 @@ impl Folders {
     pub fn of_user() -> Result<Self> {
         let known =
             |folder: Option<PathBuf>| folder.ok_or(Error::Failed("the home folder is unknown. Set HOME".into()));
+        let chosen = |variable: &str, platforms: Option<PathBuf>| {
+            let named = std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
+            known(named.or(platforms.map(|folder| folder.join("tactum"))))
+        };
         let runtime = PathBuf::from(format!("/tmp/tactum-{}", rustix::process::geteuid().as_raw()));
         make_private(&runtime)?;
         Ok(Self {
             home: known(dirs::home_dir())?,
-            config: known(dirs::config_dir())?.join("tactum"),
-            state: known(dirs::state_dir().or_else(dirs::data_local_dir))?.join("tactum"),
+            config: chosen(CONFIG_VARIABLE, dirs::config_dir())?,
+            state: chosen(STATE_VARIABLE, dirs::state_dir().or_else(dirs::data_local_dir))?,
             runtime,
         })
+    }
+
+    /// The variables that lead to these folders, whatever the XDG ones say.
+    pub fn variables(&self) -> [(&'static str, String); 2] {
+        [(CONFIG_VARIABLE, &self.config), (STATE_VARIABLE, &self.state)]
+            .map(|(name, path)| (name, path.display().to_string()))
     }
 
     /// An owner-only folder for files that need not outlast a restart.

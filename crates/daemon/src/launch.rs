@@ -10,6 +10,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::backend::LiveSession;
 use crate::{DesktopChoice, Folders};
 
 const LOG_LIMIT: u64 = 1 << 20;
@@ -41,6 +42,9 @@ fn spawn(listener: UnixListener, folders: &Folders, choice: &DesktopChoice) -> i
     }
     let mut command = Command::new(program()?);
     command.args(["daemon", "--desktop", &choice.to_string()]);
+    if *choice == DesktopChoice::Live {
+        command.envs(LiveSession::find().env);
+    }
     command.current_dir(if folders.home.is_dir() { &folders.home } else { Path::new("/") });
     command.stdin(OwnedFd::from(listener)).stdout(Stdio::null()).stderr(log);
     // SAFETY: between fork and exec, the closure calls only fork, setsid and _exit, which are async-signal-safe.

@@ -6,8 +6,10 @@ mod backend;
 mod choice;
 mod client;
 mod folders;
+mod hosts;
 mod launch;
 mod link;
+mod lookout;
 mod process;
 pub mod protocol;
 mod server;
@@ -17,7 +19,9 @@ pub use choice::DesktopChoice;
 pub use client::Daemon;
 pub use folders::Folders;
 pub use link::Link;
+pub use lookout::Lookout;
 pub use server::serve;
+pub use session::describe;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::io::{self, BufReader};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use tactum_consent::Pending;
 use tactum_desktop::Cancel;
 
-use crate::protocol::{self, Answer, Ask, Hello, Role, ToClient, ToDaemon, Welcome};
+use crate::protocol::{self, Answer, Ask, Hello, PersonAsk, Role, ToClient, ToDaemon, Welcome};
 use crate::{Error, Folders, Result, address, cannot};
 
 /// Covers the start of a private desktop on a busy machine.
@@ -21,6 +23,7 @@ pub struct Link {
     shared: Arc<Shared>,
     next_number: AtomicU64,
     pid: u32,
+    desktop: String,
 }
 
 type Waiting = HashMap<u64, mpsc::Sender<std::result::Result<Answer, String>>>;
@@ -35,8 +38,11 @@ struct Shared {
 impl Link {
     /// Visits each of this user's running daemons, and starts none.
     pub fn to_all(folders: &Folders) -> Vec<Self> {
-        let visit = |socket| Self::greet(UnixStream::connect(socket).ok()?, Role::Visitor).ok();
-        address::all_sockets(folders).into_iter().filter_map(visit).collect()
+        address::all_sockets(folders).iter().filter_map(|socket| Self::to(socket, Role::Visitor)).collect()
+    }
+
+    pub(crate) fn to(socket: &Path, role: Role) -> Option<Self> {
+        Self::greet(UnixStream::connect(socket).ok()?, role).ok()
     }
 
     pub(crate) fn greet(stream: UnixStream, role: Role) -> Result<Self> {
@@ -45,8 +51,8 @@ impl Link {
             protocol::send(&stream, &Hello { version: protocol::VERSION.into(), role })?;
             protocol::receive(&mut reader)
         });
-        let pid = match welcome {
-            Ok(Welcome::Ready { pid }) => pid,
+        let (pid, desktop) = match welcome {
+            Ok(Welcome::Ready { pid, desktop }) => (pid, desktop),
             Ok(Welcome::Refused(why)) => return Err(Error::Failed(why)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                 return Err(Error::Failed("Tactum's daemon does not answer. End its process and try again".into()));
@@ -58,12 +64,30 @@ impl Link {
         let shared = Arc::new(Shared { writer: Mutex::new(stream), waiting, hung_up: Condvar::new() });
         let for_reader = shared.clone();
         std::thread::spawn(move || for_reader.hand_out_answers(reader));
-        Ok(Self { shared, next_number: AtomicU64::new(0), pid })
+        Ok(Self { shared, next_number: AtomicU64::new(0), pid, desktop })
     }
 
     /// The daemon's process.
     pub fn pid(&self) -> u32 {
         self.pid
+    }
+
+    /// The desktop, as `--desktop` names it.
+    pub fn desktop(&self) -> &str {
+        &self.desktop
+    }
+
+    /// For what the daemon answers at once.
+    pub fn ask_person(&self, ask: PersonAsk) -> Result<Answer> {
+        self.ask(Ask::Person(ask), &Cancel::default())
+    }
+
+    /// The approvals that are waiting, oldest first.
+    pub fn pending(&self) -> Result<Vec<Pending>> {
+        match self.ask_person(PersonAsk::Pending)? {
+            Answer::Pending(pending) => Ok(pending),
+            other => Err(other.unexpected()),
+        }
     }
 
     /// Blocks until the daemon answers, which it also does after a cancellation.

@@ -14,7 +14,27 @@ pub(crate) struct Process {
     pub started: u64,
     /// The program's name, which the kernel cuts at 15 or 16 bytes.
     pub name: String,
-    pub has_terminal: bool,
+    /// It has a controlling terminal and leads its process group, as every interactive shell does.
+    pub leads_terminal_job: bool,
+}
+
+impl Process {
+    pub fn is(&self, other: &Self) -> bool {
+        (self.pid, self.started) == (other.pid, other.started)
+    }
+
+    pub fn is_running(&self) -> bool {
+        platform::process(self.pid).is_some_and(|now| now.is(self))
+    }
+}
+
+/// Empty where the kernel does not tell.
+pub(crate) fn arguments(pid: u32) -> Vec<String> {
+    platform::arguments(pid).unwrap_or_default()
+}
+
+fn nul_separated(bytes: &[u8]) -> impl Iterator<Item = String> {
+    bytes.split(|byte| *byte == 0).map(|word| String::from_utf8_lossy(word).into_owned())
 }
 
 /// The peer's pid.
@@ -33,7 +53,7 @@ pub(crate) fn lineage(pid: u32) -> Vec<Process> {
 
 #[cfg(target_os = "linux")]
 mod platform {
-    use super::{Process, UnixStream, io};
+    use super::{Process, UnixStream, io, nul_separated};
 
     pub fn peer(stream: &UnixStream) -> io::Result<(u32, u32)> {
         let peer = rustix::net::sockopt::socket_peercred(stream)?;
@@ -52,8 +72,13 @@ mod platform {
             parent: field(4)?.parse().ok()?,
             started: field(22)?.parse().ok()?,
             name: name.into(),
-            has_terminal: field(7)? != "0",
+            leads_terminal_job: field(7)? != "0" && field(5)?.parse() == Ok(pid),
         })
+    }
+
+    pub fn arguments(pid: u32) -> Option<Vec<String>> {
+        let bytes = std::fs::read(format!("/proc/{pid}/cmdline")).ok()?;
+        Some(nul_separated(&bytes).filter(|word| !word.is_empty()).collect())
     }
 }
 
@@ -62,7 +87,7 @@ mod platform {
     use std::mem::MaybeUninit;
     use std::os::fd::AsRawFd;
 
-    use super::{Process, UnixStream, io};
+    use super::{Process, UnixStream, io, nul_separated};
 
     pub fn peer(stream: &UnixStream) -> io::Result<(u32, u32)> {
         let (socket, mut uid, mut gid, mut pid) = (stream.as_raw_fd(), 0, 0, 0 as libc::pid_t);
@@ -100,8 +125,22 @@ mod platform {
             parent: short.pbsi_ppid,
             started: full.map_or(0, |full| full.pbi_start_tvsec * 1_000_000 + full.pbi_start_tvusec),
             name: String::from_utf8_lossy(&name).into_owned(),
-            has_terminal: full.is_some_and(|full| full.e_tdev != u32::MAX),
+            leads_terminal_job: short.pbsi_pgid == pid && full.is_some_and(|full| full.e_tdev != u32::MAX),
         })
+    }
+
+    /// The kernel gives their count, the program's path, padding, the arguments, and then the environment.
+    pub fn arguments(pid: u32) -> Option<Vec<String>> {
+        const ARG_MAX: usize = 1 << 20;
+        let mut name = [libc::CTL_KERN, libc::KERN_PROCARGS2, pid.cast_signed()];
+        let (mut bytes, mut size) = (vec![0_u8; ARG_MAX], ARG_MAX);
+        // SAFETY: the name has three items, the buffer has `size` bytes, and nothing is set.
+        let status = unsafe {
+            libc::sysctl(name.as_mut_ptr(), 3, bytes.as_mut_ptr().cast(), &mut size, std::ptr::null_mut(), 0)
+        };
+        let (count, words) = bytes.get(..size).filter(|_| status == 0)?.split_first_chunk()?;
+        let arguments = nul_separated(words).skip(1).skip_while(String::is_empty);
+        Some(arguments.take(u32::from_ne_bytes(*count) as usize).collect())
     }
 }
 

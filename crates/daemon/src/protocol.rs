@@ -2,6 +2,7 @@
 //!
 //! A [`Hello`] gets a [`Welcome`]. After that each [`Ask`] gets one [`Answer`] with its number, in any order.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tactum_consent::{Grant, Pending, Resolution, Revoked};
 use tactum_desktop::Check;
 use tactum_engine::reply::{ApprovalView, Outcome, Reply};
 use tactum_engine::request::Request;
@@ -32,14 +34,23 @@ pub enum Role {
     Mcp,
     /// One call of an agent that will be back.
     Cli,
-    /// No agent: the person's commands and the console.
+    /// One of the person's commands.
     Visitor,
+    /// Only watches, and does not keep the daemon from leaving.
+    Lookout,
+}
+
+impl Role {
+    pub(crate) fn is_agent(self) -> bool {
+        matches!(self, Self::Mcp | Self::Cli)
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Welcome {
     Ready {
         pid: u32,
+        desktop: String,
     },
     /// The daemon is on its way out. Start another.
     Leaving,
@@ -65,18 +76,76 @@ pub struct Caller {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Ask {
     Call(Caller, Box<Request>),
+    Person(PersonAsk),
+    /// The raw tree of a window, or of the last one used.
+    Record(Caller, Option<String>),
     Checks,
     Env,
     Stop,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum PersonAsk {
+    Pending,
+    Grants,
+    Picture {
+        id: String,
+    },
+    /// Answered once approvals or grants have changed since the last answer, and the first time at once.
+    AwaitChange,
+    /// Fails as a yes from this process would, so that nobody is asked in vain.
+    MaySayYes,
+    Decide {
+        id: String,
+        yes: bool,
+        surface: Surface,
+    },
+    /// Decides by the desktop's own prompt.
+    Prompt {
+        id: String,
+    },
+    AwaitDecision {
+        id: String,
+    },
+    FindWindow(String),
+    Grant {
+        window: u64,
+        label: String,
+        steps: u32,
+        minutes: u32,
+    },
+    Revoke(Surface),
+}
+
+/// Where the person answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Surface {
+    Terminal,
+    Console,
+    /// An MCP elicitation.
+    Form,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
+    Pending(Vec<Pending>),
+    Grants(Vec<Grant>),
+    /// A PNG in base64.
+    Picture(Option<String>),
+    Decided(bool),
+    /// `None` if the wait was cancelled.
+    Resolved(Option<Resolution>),
+    Window(u64, String),
+    Revoked(Revoked),
+    Recording(String),
     Reply(Rendered),
     Checks(Vec<Check>),
-    Env(Vec<(String, String)>),
+    Env(EnvChanges),
     Done,
 }
+
+/// The variables to set, or with `None` to remove.
+pub type EnvChanges = BTreeMap<String, Option<String>>;
 
 /// An ask's number, and its answer or why there is none.
 pub(crate) type ToClient = (u64, Result<Answer, String>);

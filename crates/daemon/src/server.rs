@@ -17,7 +17,8 @@ use tactum_engine::{Engine, Settings};
 
 use crate::attendance::Attendance;
 use crate::backend::{self, Backend};
-use crate::protocol::{self, Hello, Welcome};
+use crate::hosts::Hosts;
+use crate::protocol::{self, EnvChanges, Hello, Welcome};
 use crate::{DesktopChoice, Error, Folders, Result, address, cannot, launch, session};
 
 const DEFAULT_IDLE_SECONDS: u32 = 15 * 60;
@@ -27,9 +28,11 @@ const WIND_DOWN: Duration = Duration::from_secs(3);
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(100);
 
 pub(crate) struct Server {
+    pub choice: DesktopChoice,
     pub engine: Engine,
+    pub hosts: Mutex<Hosts>,
     pub attendance: Attendance,
-    pub env: Option<Vec<(String, String)>>,
+    pub env: Option<EnvChanges>,
     pub socket: Watched,
     pub program: Watched,
     /// The asks under way, by connection and number.
@@ -76,8 +79,8 @@ pub fn serve(choice: &DesktopChoice) -> Result<i32> {
         state_dir: folders.state,
         runtime_dir: folders.runtime,
     };
-    let is_live = *choice == DesktopChoice::Live;
-    Ok(backend::run(choice, move |backend| {
+    let choice = choice.clone();
+    Ok(backend::run(&choice.clone(), move |backend| {
         let Backend { desktop, env, shut_down } = match backend {
             Ok(backend) => backend,
             Err(why) => return refuse(&listener, &socket, why),
@@ -89,8 +92,9 @@ pub fn serve(choice: &DesktopChoice) -> Result<i32> {
                 return refuse(&listener, &socket, why);
             }
         };
-        let attendance = Attendance::new(idle_time, is_live);
-        let server = Arc::new(Server { engine, attendance, env, socket, program, running: Mutex::default() });
+        let attendance = Attendance::new(idle_time, choice == DesktopChoice::Live);
+        let (hosts, running) = Default::default();
+        let server = Arc::new(Server { choice, engine, hosts, attendance, env, socket, program, running });
         let (for_signals, for_clients) = (server.clone(), server.clone());
         thread::spawn(move || signals.forever().for_each(|_| for_signals.attendance.leave()));
         thread::spawn(move || accept(&listener, &for_clients));

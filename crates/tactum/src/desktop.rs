@@ -5,17 +5,13 @@ use std::os::unix::process::CommandExt;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use serde_json::{Map, Value, json};
-use tactum_daemon::Daemon;
-use tactum_daemon::protocol::{Answer, Ask, Role};
+use serde_json::json;
+use tactum_daemon::protocol::{Answer, Ask, EnvChanges, Role};
+use tactum_daemon::{Daemon, DesktopChoice, Folders};
 use tactum_desktop::Cancel;
 
 use crate::Options;
 use crate::output::say;
-
-/// These would lead a program to the caller's own desktop, so they go unless the chosen desktop sets them.
-const SESSION_VARIABLES: [&str; 6] =
-    ["DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS", "SESSION_MANAGER"];
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,16 +31,14 @@ pub enum Command {
 pub fn run(options: &Options, command: Command) -> Result<ExitCode> {
     let choice = options.choice()?;
     match command {
-        Command::Env if options.json => say(Value::from(
-            changes(options)?.into_iter().map(|(name, value)| (name, json!(value))).collect::<Map<_, _>>(),
-        ))?,
-        Command::Env => changes(options)?.into_iter().try_for_each(|(name, value)| match value {
+        Command::Env if options.json => say(json!(changes(&choice)?))?,
+        Command::Env => changes(&choice)?.into_iter().try_for_each(|(name, value)| match value {
             Some(value) => say(format_args!("export {name}='{}'", value.replace('\'', r"'\''"))),
             None => say(format_args!("unset {name}")),
         })?,
         Command::Exec { program } => {
             let mut command = std::process::Command::new(&program[0]);
-            for (name, value) in changes(options)? {
+            for (name, value) in changes(&choice)? {
                 match value {
                     Some(value) => command.env(name, value),
                     None => command.env_remove(name),
@@ -67,19 +61,14 @@ pub fn run(options: &Options, command: Command) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The variables to set, or with `None` to remove.
-fn changes(options: &Options) -> Result<Vec<(String, Option<String>)>> {
-    let env = match Daemon::new(options.choice()?, Role::Cli).ask(&Ask::Env, &Cancel::default())? {
-        Answer::Env(env) => env,
+fn changes(choice: &DesktopChoice) -> Result<EnvChanges> {
+    let mut changes = match Daemon::new(choice.clone(), Role::Cli).ask(&Ask::Env, &Cancel::default())? {
+        Answer::Env(changes) => changes,
         other => return Err(other.unexpected().into()),
     };
-    let unset = SESSION_VARIABLES.into_iter().filter(|name| env.iter().all(|(set, _)| set != name));
-    let unset: Vec<_> = unset.map(|name| (name.to_owned(), None)).collect();
-    let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    Ok(env
-        .into_iter()
-        .filter(|(name, _)| is_plain(name))
-        .map(|(name, value)| (name, Some(value)))
-        .chain(unset)
-        .collect())
+    // A private desktop has XDG folders of its own. Tactum run there must still find this daemon, policy and journal.
+    let way_back = Folders::of_user()?.variables().into_iter().chain([("TACTUM_DESKTOP", choice.to_string())]);
+    changes.extend(way_back.map(|(name, value)| (name.into(), Some(value))));
+    changes.retain(|name, _| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+    Ok(changes)
 }

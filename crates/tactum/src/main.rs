@@ -1,9 +1,17 @@
 //! The `tactum` command: parses the command line and hands over to one command.
 
 mod config;
+mod console;
 mod desktop;
+mod doctor;
+mod journal;
 mod mcp;
 mod output;
+mod person;
+mod record;
+mod risk;
+mod self_test;
+mod terminal;
 mod tool;
 
 use std::ffi::OsString;
@@ -38,6 +46,39 @@ struct Options {
 enum Command {
     /// Serve the tools to an MCP client, on stdio
     Mcp(mcp::Scope),
+    /// Show what works here, why the rest does not, and the fix
+    Doctor {
+        /// Also drive a real editor, as a self-test
+        #[arg(long)]
+        live: bool,
+    },
+    /// Answer what agents are waiting for. With --json, only list it
+    Approve {
+        /// Default: each that is waiting, in turn
+        id: Option<String>,
+        /// Ask by the system's own prompt, such as Touch ID
+        #[arg(long)]
+        prompt: bool,
+    },
+    /// Refuse a held step
+    Deny { id: String },
+    /// Approve a number of steps on one window in advance
+    Grant(person::Grant),
+    /// End all grants and approvals, and stop running work
+    Revoke,
+    /// Serve a local page with live steps and waiting approvals
+    Console {
+        /// Default: a free one
+        #[arg(long)]
+        port: Option<u16>,
+    },
+    /// Read, check or export the record of all steps
+    #[command(subcommand)]
+    Journal(journal::Command),
+    /// Rate labels from stdin, one a line
+    Risk,
+    /// Save a window's raw accessibility tree, with values redacted, as a test fixture
+    Record(record::Recording),
     /// Run programs on a private desktop, or end it
     #[command(subcommand)]
     Desktop(desktop::Command),
@@ -75,6 +116,15 @@ fn main() -> ExitCode {
 fn run(options: &Options, command: Command) -> Result<ExitCode> {
     match command {
         Command::Mcp(scope) => mcp::serve(options.choice()?, scope, options.json),
+        Command::Doctor { live } => doctor::run(options, live),
+        Command::Approve { id, prompt } => person::approve(id.as_deref(), prompt, options.json),
+        Command::Deny { id } => person::deny(&id),
+        Command::Grant(grant) => person::grant(options, grant),
+        Command::Revoke => person::revoke(options.json),
+        Command::Console { port } => console::run(port),
+        Command::Journal(command) => journal::run(command, options.json),
+        Command::Risk => risk::run(options.json),
+        Command::Record(recording) => record::run(options, recording),
         Command::Desktop(command) => desktop::run(options, command),
         Command::Daemon => std::process::exit(tactum_daemon::serve(&options.choice()?)?),
         Command::Tool(words) => tool::run(options.clone(), words),

@@ -54,3 +54,57 @@ fn exec_and_env_lead_to_the_same_private_display() {
     shell.args(["-c", script, crate::harness::TACTUM]).env("WAYLAND_DISPLAY", "the-callers-own");
     assert_eq!(Finished::of(&mut shell).stdout, display);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn tactum_on_a_private_desktop_finds_that_desktops_daemon() {
+    let world = World::private();
+    let status = Finished::of(&mut world.on_desktop(&[crate::harness::TACTUM, "desktop", "status", "--json"]));
+    assert_eq!(status.json()["pid"], world.daemon_pid().unwrap());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn env_does_not_hand_out_the_daemons_own_variables() {
+    let world = World::private();
+    Finished::of(world.command(&["desktop", "env"]).env("API_KEY", "hunter2"));
+    assert!(!world.run(&["desktop", "env"]).stdout.contains("hunter2"));
+}
+
+#[test]
+fn an_image_is_written_to_the_file_that_the_reply_names() {
+    let world = World::sim();
+    world.done(&["open", "TextEdit"]);
+    let file = world.done(&["screenshot"])["image_files"][0].as_str().unwrap().to_owned();
+    assert!(std::fs::read(&file).unwrap().starts_with(b"\x89PNG"));
+    std::fs::remove_file(file).unwrap();
+}
+
+#[test]
+fn risk_answers_line_for_line_whatever_the_line_ends() {
+    let rated = World::sim().run_with_input(&["risk", "--json"], "\u{feff}Delete account\r\n\r\nReset zoom");
+    let rows: Vec<serde_json::Value> = rated.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    let pairs: Vec<_> = rows.iter().map(|row| (row["label"].as_str().unwrap(), row["level"] == "high")).collect();
+    assert_eq!(pairs, [("Delete account", true), ("", false), ("Reset zoom", false)]);
+}
+
+#[test]
+fn doctor_names_a_broken_config_and_exits_with_2() {
+    let world = World::sim();
+    assert_eq!(world.run(&["doctor"]).code, 0);
+    world.configure("\nnonsense\n");
+    let finished = world.run(&["doctor", "--json"]);
+    let config = &finished.json()["checks"][0];
+    assert_eq!((finished.code, &config["health"]), (2, &json!("broken")));
+    assert!(config["detail"].as_str().unwrap().contains("line 2"), "{config}");
+}
+
+#[test]
+fn the_self_test_passes_on_each_desktop() {
+    let private = cfg!(target_os = "linux").then(World::private);
+    for world in private.into_iter().chain([World::sim()]) {
+        let report = world.cli(&["doctor", "--live"]);
+        let verdict = report["checks"].as_array().unwrap().last().unwrap();
+        assert!(verdict["name"] == "self-test" && verdict["health"] == "fine", "{report:#}");
+    }
+}

@@ -4,4 +4,10 @@ mod harness;
 
 mod cli;
 mod daemon;
+#[cfg(target_os = "linux")]
+mod elicitation;
 mod mcp;
+#[cfg(target_os = "linux")]
+mod official_client;
+#[cfg(target_os = "linux")]
+mod person;

@@ -1,6 +1,10 @@
 //! A world of its own for each test: folders, a desktop, agents that call Tactum, and a person at a terminal.
 
+// The tests that need most of this run on Linux alone.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod mcp;
+mod shredder;
 mod terminal;
 mod world;
 
@@ -8,6 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use mcp::{Generation, Mcp};
 use rustix::process::{Pid, Signal};
+pub use shredder::Shredder;
 pub use terminal::Terminal;
 pub use world::{Finished, TACTUM, World};
 

@@ -1,15 +1,21 @@
 //! The daemon's side of one connection: each ask runs on a thread of its own, and a hang-up cancels them all.
 
+mod person;
+
+use std::collections::HashSet;
 use std::io::{self, BufReader};
 use std::os::unix::net::UnixStream;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
 use parking_lot::Mutex;
+use tactum_consent::Changes;
 use tactum_desktop::Cancel;
 use tactum_engine::Client;
 use tactum_scene::text::printable;
 
+pub use self::person::describe;
+use crate::hosts::Origin;
 use crate::process::{self, Process};
 use crate::protocol::{self, Answer, Ask, Caller, Hello, Rendered, Role, ToClient, ToDaemon, Welcome};
 use crate::server::Server;
@@ -23,6 +29,11 @@ pub(crate) struct Session<'a> {
     role: Role,
     /// The peer, then its ancestors.
     lineage: Vec<Process>,
+    origin: Option<Origin>,
+    /// The approvals that this connection's calls were held for.
+    held: Mutex<HashSet<String>>,
+    /// Follows the approvals for a lookout, until its `Cancel`.
+    changes: Mutex<Option<(Changes, Cancel)>>,
     writer: Mutex<&'a UnixStream>,
 }
 
@@ -35,22 +46,36 @@ pub(crate) fn attend(server: &Server, stream: UnixStream, connection: u64) -> io
         server.socket.remove();
         return protocol::send(&stream, &Welcome::Leaving);
     }
-    let welcome = match is_foreign && role != Role::Visitor {
+    let welcome = match is_foreign && role.is_agent() {
         true => Welcome::Refused(format!(
             "this is Tactum {version}, and version {} is still serving another client on this desktop. \
              Restart that client, or run `tactum desktop stop`",
             protocol::VERSION
         )),
-        false => Welcome::Ready { pid: std::process::id() },
+        false => Welcome::Ready { pid: std::process::id(), desktop: server.choice.to_string() },
     };
-    let session = Session { server, connection, role, lineage: process::lineage(peer), writer: Mutex::new(&stream) };
+    let lineage = process::lineage(peer);
+    let (origin, writer) = (Origin::of(&lineage), Mutex::new(&stream));
+    let session = Session {
+        server,
+        connection,
+        role,
+        lineage,
+        origin,
+        held: Mutex::default(),
+        changes: Mutex::default(),
+        writer,
+    };
+    if role == Role::Mcp {
+        session.note_host();
+    }
     if protocol::send(&stream, &welcome).is_ok() {
         session.serve(&mut reader);
     }
     if role == Role::Mcp {
         _ = catching_panics(|| server.engine.forget(&session.connection_key()));
     }
-    server.attendance.detach();
+    server.attendance.detach(role);
     Ok(())
 }
 
@@ -94,8 +119,18 @@ impl Session<'_> {
         match ask {
             Ask::Call(caller, request) => {
                 let json = caller.json;
-                Ok(Answer::Reply(Rendered::new(engine.call(&self.client(caller), &request, cancel), json)))
+                self.note_host();
+                let reply = engine.call(&self.client(caller), &request, cancel);
+                if let Some(approval) = &reply.approval {
+                    self.note_held(&approval.id);
+                }
+                Ok(Answer::Reply(Rendered::new(reply, json)))
             }
+            Ask::Person(ask) => self.answer_person(ask, cancel),
+            Ask::Record(caller, window) => engine
+                .record(&self.client(caller), window.as_deref())
+                .map(Answer::Recording)
+                .map_err(|reply| reply.outline),
             Ask::Checks => Ok(Answer::Checks(engine.desktop().checks())),
             Ask::Env => env.clone().map(Answer::Env).ok_or("no program can join the simulated Mac".into()),
             Ask::Stop => {

@@ -1,5 +1,7 @@
 //! `tactum mcp`: the tools over MCP on stdio, as a thin client of the daemon.
 
+mod elicit;
+
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -40,6 +42,7 @@ struct Server {
     daemon: Arc<Daemon>,
     scope: Scope,
     json: bool,
+    open_forms: elicit::OpenForms,
 }
 
 type Context = RequestContext<RoleServer>;
@@ -55,7 +58,7 @@ pub fn serve(choice: DesktopChoice, scope: Scope, json: bool) -> Result<ExitCode
     let served = runtime.block_on(async {
         let (input, output) = rmcp::transport::io::stdio_pipes();
         let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(LINE_LIMIT);
-        match (Server { daemon, scope, json }).serve(transport).await {
+        match (Server { daemon, scope, json, open_forms: Default::default() }).serve(transport).await {
             Ok(service) => _ = service.waiting().await?,
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(error) => return Err(error.into()),
@@ -80,11 +83,15 @@ impl ServerHandler for Server {
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
-        let reply = match tactum_tools::request(&call.name, call.arguments.unwrap_or_default()) {
-            Ok(request) => self.call(request, &context).await?,
-            Err(fault) => Rendered::refusal(Outcome::Invalid, fault, self.json),
+        let request = match tactum_tools::request(&call.name, call.arguments.unwrap_or_default()) {
+            Ok(request) => request,
+            Err(fault) => return Ok(result(Rendered::refusal(Outcome::Invalid, fault, self.json)).into()),
         };
-        Ok(result(reply).into())
+        let turn = match call.request_state {
+            Some(state) => self.resume(&state, call.input_responses, &request, &context).await?,
+            None => self.call(request.clone(), &context).await?.into(),
+        };
+        self.ask_if_held(request, turn, &context).await
     }
 }
 
@@ -99,20 +106,28 @@ impl Server {
         self.with_daemon(context, move |daemon, cancel| daemon.call(&caller, request, cancel)).await
     }
 
-    /// Runs blocking work beside the protocol, and passes the client's cancellation on to it.
+    /// Runs blocking work beside the protocol, and cancels it if the client does, or if nobody awaits it any more.
     async fn with_daemon<T: Send + 'static>(
         &self,
         context: &Context,
         work: impl FnOnce(&Daemon, &Cancel) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let cancel = Cancel::default();
-        let (daemon, for_work) = (self.daemon.clone(), cancel.clone());
+        let guard = CancelOnDrop(Cancel::default());
+        let (daemon, for_work) = (self.daemon.clone(), guard.0.clone());
         let mut task = tokio::task::spawn_blocking(move || work(&daemon, &for_work));
         tokio::select! {
             done = &mut task => return done.map_err(internal),
-            () = context.ct.cancelled() => cancel.cancel(),
+            () = context.ct.cancelled() => drop(guard),
         }
         task.await.map_err(internal)
+    }
+}
+
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
 }
 
