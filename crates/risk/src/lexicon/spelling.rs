@@ -25,6 +25,8 @@ pub fn respell(text: &str) -> String {
             '(' if is_mnemonic_suffix(&chars[index..]) => index += 2,
             // `delete.txt` is one name, and not the verb.
             '.' if between_words() && chars[index - 1].is_ascii_alphabetic() => words.push('.'),
+            // The raised dot is all that tells Catalan `cancel·la`, cancel, from Italian `cancella`, delete.
+            '·' if between_words() && chars[index - 1] == 'l' => words.push('·'),
             '.' | ',' if between_words() && chars[index - 1].is_numeric() => end_word(&mut words),
             '\'' | '’' if between_words() => end_word(&mut words),
             '"' | '\'' | '‘' | '’' | '“' | '”' | '„' | '«' | '»' | '「' | '」' | '『' | '』' => {
