@@ -114,5 +114,5 @@ fn has_trivial_object(reading: &Reading, hit: &Hit) -> bool {
     matches!(hit.class, Class::Destroy | Class::Discard | Class::Replace | Class::Session | Class::Run)
         && hit.span == hit.partner
         && beside(reading, hit, Class::Trivial)
-            .any(|trivial| beside(reading, hit, Class::Data).all(|data| trivial.overlaps(&data.span)))
+            .any(|trivial| beside(reading, hit, Class::Data).all(|data| trivial.contains(data)))
 }

@@ -46,6 +46,10 @@ impl Hit {
         self.languages & other.languages != 0
     }
 
+    pub fn contains(&self, other: &Hit) -> bool {
+        self.span.start <= other.span.start && other.span.end <= self.span.end
+    }
+
     /// Whether either side of this hit touches those words.
     pub fn overlaps(&self, words: &Range<usize>) -> bool {
         overlap(&self.span, words) || overlap(&self.partner, words)
