@@ -12,13 +12,13 @@ use x11rb::cookie::Cookie;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask,
-    GetPropertyReply, Window, WindowClass,
+    GetPropertyReply, MapState, Rectangle, Window, WindowClass,
 };
 use x11rb::reexports::x11rb_protocol::parse_display::{ParsedDisplay, parse_display};
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
 use crate::authority;
-use crate::fault::{Fault, Outcome};
+use crate::fault::{Fault, Outcome, unless_gone};
 
 x11rb::atom_manager! {
     pub(crate) Atoms: AtomsCookie {
@@ -45,7 +45,6 @@ x11rb::atom_manager! {
         _NET_WM_STATE_MAXIMIZED_VERT,
         _NET_WM_STATE_MODAL,
         _NET_WM_USER_TIME,
-        _NET_WM_USER_TIME_WINDOW,
         _NET_WM_WINDOW_TYPE,
         _NET_WM_WINDOW_TYPE_DESKTOP,
         _NET_WM_WINDOW_TYPE_DOCK,
@@ -178,7 +177,7 @@ impl Link {
         Ok(line)
     }
 
-    /// The windows under a point of the screen, outermost first.
+    /// The descendants of `from` that lie under a point of the screen, outermost first.
     pub fn windows_at(&self, from: Window, at: Point) -> Outcome<Vec<Window>> {
         let (mut line, mut window) = (Vec::new(), from);
         loop {
@@ -190,6 +189,22 @@ impl Link {
         }
     }
 
+    /// The same for all that one X client has made, and for nothing else.
+    pub fn app_of(&self, resource: u32) -> AppId {
+        AppId(resource & !self.setup().resource_id_mask)
+    }
+
+    pub fn is_viewable(&self, window: Window) -> Outcome<bool> {
+        let attributes = unless_gone(self.get_window_attributes(window)?.reply().map_err(Into::into))?;
+        Ok(attributes.is_some_and(|attributes| attributes.map_state == MapState::VIEWABLE))
+    }
+
+    /// Until the result is dropped, the server serves this link alone.
+    pub fn alone(&self) -> Outcome<Alone<'_>> {
+        self.grab_server()?.ignore_error();
+        Ok(Alone(self))
+    }
+
     pub fn has_manager(&self) -> Outcome<bool> {
         let masks = self.get_window_attributes(self.root)?.reply()?.all_event_masks;
         Ok(masks.contains(EventMask::SUBSTRUCTURE_REDIRECT))
@@ -198,6 +213,19 @@ impl Link {
     pub fn tell_manager(&self, window: Window, message: Atom, data: [u32; 5]) -> Outcome<()> {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         Ok(self.send_event(false, self.root, mask, ClientMessageEvent::new(32, window, message, data))?.check()?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct AppId(u32);
+
+/// Unlike x11rb's guard, it flushes: the whole desktop stands still while the release waits in a buffer.
+pub(crate) struct Alone<'a>(&'a Link);
+
+impl Drop for Alone<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.ungrab_server();
+        let _ = self.0.flush();
     }
 }
 
@@ -226,4 +254,8 @@ impl Property<'_> {
             String::from_utf8_lossy(&reply.value).into_owned()
         })
     }
+}
+
+pub(crate) fn to_rect(part: &Rectangle) -> Rect {
+    Rect::new(part.x.into(), part.y.into(), part.width.into(), part.height.into())
 }

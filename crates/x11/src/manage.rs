@@ -9,10 +9,10 @@ use x11rb::protocol::xproto::{
 
 use crate::fault::{Outcome, unsupported};
 use crate::link::Link;
+use crate::survey::ICONIC_STATE;
 
 /// Marks a request as a pager's, which managers obey without their guard against focus stealing.
 pub(crate) const FROM_PAGER: u32 = 2;
-const ICONIC_STATE: u32 = 3;
 const REMOVE_STATE: u32 = 0;
 
 pub(crate) fn request(link: &Link, window: Window, op: WindowOp) -> Outcome<()> {
@@ -20,15 +20,12 @@ pub(crate) fn request(link: &Link, window: Window, op: WindowOp) -> Outcome<()> 
     let protocols = link.ask_property(window, atoms.WM_PROTOCOLS)?.numbers()?;
     let managed = link.has_manager()?;
     match op {
-        WindowOp::Raise if managed => {
-            link.tell_manager(window, atoms._NET_RESTACK_WINDOW, [FROM_PAGER, 0, StackMode::ABOVE.into(), 0, 0])
-        }
-        WindowOp::Raise => configure(link, window, ConfigureWindowAux::new().stack_mode(StackMode::ABOVE)),
+        WindowOp::Raise => raise(link, window, 0),
         WindowOp::Activate if managed => {
             link.tell_manager(window, atoms._NET_ACTIVE_WINDOW, [FROM_PAGER, CURRENT_TIME, 0, 0, 0])
         }
         WindowOp::Activate => {
-            request(link, window, WindowOp::Raise)?;
+            raise(link, window, 0)?;
             Ok(link.set_input_focus(InputFocus::PARENT, window, CURRENT_TIME)?.check()?)
         }
         WindowOp::Place(bounds) => place(link, window, bounds, managed),
@@ -45,6 +42,15 @@ pub(crate) fn request(link: &Link, window: Window, op: WindowOp) -> Outcome<()> 
             Ok(link.send_event(false, window, EventMask::NO_EVENT, event)?.check()?)
         }
         WindowOp::Quit => unsupported("X11 cannot ask an app to quit; close its windows"),
+    }
+}
+
+/// `tag` fills a field of the request that has no other use, so that a watcher can tell its own requests.
+pub(crate) fn raise(link: &Link, window: Window, tag: u32) -> Outcome<()> {
+    if link.has_manager()? {
+        link.tell_manager(window, link.atoms._NET_RESTACK_WINDOW, [FROM_PAGER, 0, StackMode::ABOVE.into(), 0, tag])
+    } else {
+        configure(link, window, ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))
     }
 }
 

@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, MapState, Window, Wi
 use crate::fault::{Outcome, unless_gone};
 use crate::link::Link;
 
-const ICONIC_STATE: u32 = 3;
+pub(crate) const ICONIC_STATE: u32 = 3;
 const ON_ALL_DESKTOPS: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,17 @@ pub(crate) struct Survey {
     pub popups: Vec<XPopup>,
 }
 
+impl Survey {
+    pub fn window(&self, id: Window) -> Option<&XWindow> {
+        self.windows.iter().find(|window| window.id == id)
+    }
+
+    /// The windows that are on the screen, front to back.
+    pub fn order(&self) -> Vec<Window> {
+        self.windows.iter().filter(|window| !window.minimized && !window.elsewhere).map(|window| window.id).collect()
+    }
+}
+
 /// `before_reading` gets each window before anything is read from it, so that a watcher misses no change.
 pub(crate) fn take(link: &Link, mut before_reading: impl FnMut(Window) -> Outcome<()>) -> Outcome<Survey> {
     let desktop = link.ask_property(link.root, link.atoms._NET_CURRENT_DESKTOP)?;
@@ -71,6 +82,11 @@ pub(crate) fn take(link: &Link, mut before_reading: impl FnMut(Window) -> Outcom
         window.owner = window.owner.filter(|owner| *owner != window.id && clients.contains(owner));
     }
     Ok(survey)
+}
+
+/// One window, which the manager may not have listed yet.
+pub(crate) fn describe(link: &Link, id: Window) -> Outcome<Option<XWindow>> {
+    Ok(unless_gone(ask_window(link, id, None)?())?.flatten())
 }
 
 /// Client windows and popups, each front to back.
@@ -144,7 +160,7 @@ fn ask_popup(link: &Link, id: Window) -> Outcome<impl FnOnce() -> Outcome<XPopup
 }
 
 /// The server's word comes first: a sandboxed app states a pid of its own namespace, and some state none.
-fn ask_pid(link: &Link, id: Window) -> Outcome<impl FnOnce() -> Outcome<u32>> {
+pub(crate) fn ask_pid(link: &Link, id: Window) -> Outcome<impl FnOnce() -> Outcome<u32>> {
     let stated = link.ask_property(id, link.atoms._NET_WM_PID)?;
     let spec = [ClientIdSpec { client: id, mask: ClientIdMask::LOCAL_CLIENT_PID }];
     let known =

@@ -10,7 +10,8 @@ use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask,
 use x11rb::wrapper::ConnectionExt as _;
 
 use crate::fault::{Fault, Outcome};
-use crate::link::Link;
+use crate::link::{AppId, Link};
+use crate::survey;
 
 /// The time that an app which answers no ping gets to read its events.
 const BLIND_WAIT: Duration = Duration::from_millis(30);
@@ -19,7 +20,10 @@ pub(crate) struct Target<'a> {
     pub link: &'a Link,
     pub window: Window,
     pub cancel: &'a Cancel,
-    answers_pings: bool,
+    /// The toolkit listens for the old core key events, as Qt, Chromium, Tk and xterm do and GTK does not.
+    pub takes_core_keys: bool,
+    pub answers_pings: bool,
+    saw_popup: Cell<bool>,
     /// Keys or clicks that have gone out.
     sent: Cell<usize>,
 }
@@ -31,7 +35,53 @@ impl<'a> Target<'a> {
         link.listen(link.root, EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY)?;
         let answers_pings =
             link.ask_property(window, link.atoms.WM_PROTOCOLS)?.numbers()?.contains(&link.atoms._NET_WM_PING);
-        Ok(Self { link, window, cancel, answers_pings, sent: Cell::new(0) })
+        let takes_core_keys =
+            link.get_window_attributes(window)?.reply()?.all_event_masks.contains(EventMask::KEY_PRESS);
+        Ok(Self {
+            link,
+            window,
+            cancel,
+            takes_core_keys,
+            answers_pings,
+            saw_popup: Cell::new(false),
+            sent: Cell::new(0),
+        })
+    }
+
+    pub fn app(&self) -> AppId {
+        self.link.app_of(self.window)
+    }
+
+    pub fn pid(&self) -> Outcome<u32> {
+        survey::ask_pid(self.link, self.window)?()
+    }
+
+    /// Says what an error in the midst of input means, given what has gone out.
+    pub fn explain(&self, fault: Fault) -> Fault {
+        match fault.0 {
+            _ if self.sent.get() == 0 => fault,
+            Error::Interrupted { .. } | Error::OutcomeUnknown => fault,
+            Error::Gone => self.interrupted("the window closed"),
+            other => self.interrupted(&other.to_string()),
+        }
+    }
+
+    pub fn await_popup(&self, patience: Duration) -> Outcome<()> {
+        let deadline = Instant::now() + patience;
+        while !self.saw_popup.get() && self.next_event(deadline)?.is_some() {}
+        // A menu grabs just after it maps.
+        if self.saw_popup.get() { self.finished() } else { Ok(()) }
+    }
+
+    fn next_event(&self, deadline: Instant) -> Outcome<Option<Event>> {
+        let event = self.link.event_before(deadline)?;
+        if let Some(Event::MapNotify(mapped)) = &event
+            && mapped.override_redirect
+            && self.link.app_of(mapped.window) == self.app()
+        {
+            self.saw_popup.set(true);
+        }
+        Ok(event)
     }
 
     pub fn count_sent(&self, count: usize) {
@@ -47,13 +97,7 @@ impl<'a> Target<'a> {
         if self.cancel.is_cancelled() {
             return Err(self.interrupted("it was cancelled"));
         }
-        match self.ping() {
-            Err(Fault(Error::Gone)) if self.sent.get() > 0 => Err(self.interrupted("the window closed")),
-            Err(Fault(Error::Unresponsive)) if self.sent.get() > 0 => {
-                Err(self.interrupted("the app stopped answering"))
-            }
-            other => other,
-        }
+        self.ping()
     }
 
     /// Waits until the app has read the last of the input, which may well close the window.
@@ -81,7 +125,7 @@ impl<'a> Target<'a> {
         let event = ClientMessageEvent::new(32, self.window, atoms.WM_PROTOCOLS, question);
         link.send_event(false, self.window, EventMask::NO_EVENT, event)?.check()?;
         let deadline = Instant::now() + APP_DEADLINE;
-        while let Some(event) = link.event_before(deadline)? {
+        while let Some(event) = self.next_event(deadline)? {
             match event {
                 Event::ClientMessage(answer) if answer.data.as_data32() == question => return Ok(()),
                 Event::DestroyNotify(end) if end.window == self.window => return Err(Error::Gone.into()),

@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 
 use tactum_scene::{Key, Modifiers, NamedKey};
-use x11rb::protocol::xkb::{self, ConnectionExt as _, KeySymMap, KeyType, MapPart};
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xkb::{ConnectionExt as _, DeviceSpec, GetMapReply, GetMapRequest, KeySymMap, KeyType, MapPart};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 use xkeysym::Keysym;
 
+use super::spare;
+use crate::devices::PERSON;
 use crate::fault::Outcome;
 use crate::link::Link;
 
@@ -18,25 +21,25 @@ pub(crate) struct Stroke {
     pub group: u8,
 }
 
+/// A modifier key, with the bits that it sets.
+pub(crate) type Held = (Keycode, u16);
+
 pub(crate) struct Keymap {
     strokes: HashMap<Keysym, Stroke>,
-    /// The first key of each modifier's symbol, with the bits that it sets.
-    modifier_keys: HashMap<Keysym, (Keycode, u16)>,
+    /// The first key of each modifier's symbol.
+    modifier_keys: HashMap<Keysym, Held>,
     /// Keys that give nothing.
     pub unused: Vec<Keycode>,
     pub group: u8,
 }
 
 impl Keymap {
-    /// The map of the keyboard that `link` counts as its own.
+    /// The map of the person's keyboard.
     pub fn read(link: &Link) -> Outcome<Self> {
-        let keyboard = xkb::ID::USE_CORE_KBD.into();
-        drop(link.xkb_use_extension(1, 0)?);
-        let state = link.xkb_get_state(keyboard)?;
-        let parts = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
-        let reply = link
-            .xkb_get_map(keyboard, parts, 0u16.into(), 0, 0, 0, 0, 0, 0, 0, 0, 0u16.into(), 0, 0, 0, 0, 0, 0)?
-            .reply()?;
+        let (reply, state, lent) = {
+            let _alone = link.alone()?;
+            (read_layout(link, PERSON.keyboard)?, link.xkb_get_state(PERSON.keyboard)?, spare::lent(link)?)
+        };
         let (types, keys) = (reply.map.types_rtrn.unwrap_or_default(), reply.map.syms_rtrn.unwrap_or_default());
         let bits: HashMap<_, _> =
             reply.map.modmap_rtrn.into_iter().flatten().map(|key| (key.keycode, u16::from(key.mods))).collect();
@@ -45,6 +48,7 @@ impl Keymap {
         let mut map = Self { strokes: HashMap::new(), modifier_keys: HashMap::new(), unused: Vec::new(), group };
         for (code, key) in (reply.first_key_sym..=Keycode::MAX).zip(&keys) {
             match (key.syms.iter().find(|&&symbol| symbol != 0), bits.get(&code)) {
+                _ if lent.contains(&code) => map.unused.push(code),
                 (Some(&symbol), Some(&bits)) => _ = map.modifier_keys.entry(symbol.into()).or_insert((code, bits)),
                 (Some(_), None) => map.learn(code, key, &types),
                 // Keycode 8 stands for no key in Chromium and in evdev.
@@ -77,8 +81,8 @@ impl Keymap {
         self.strokes.get(&symbol).copied()
     }
 
-    /// The keys to hold for `modifiers`, each with the bits that it sets.
-    pub fn holding(&self, modifiers: Modifiers) -> Vec<(Keycode, u16)> {
+    /// The keys to hold for `modifiers`.
+    pub fn holding(&self, modifiers: Modifiers) -> Vec<Held> {
         let symbols = [
             (Modifiers::CTRL, [Keysym::Control_L, Keysym::Control_R]),
             (Modifiers::ALT, [Keysym::Alt_L, Keysym::Alt_R]),
@@ -90,23 +94,25 @@ impl Keymap {
     }
 }
 
+/// The whole layout of a keyboard, but for its actions.
+pub(crate) fn read_layout(link: &Link, keyboard: DeviceSpec) -> Outcome<GetMapReply> {
+    drop(link.xkb_use_extension(1, 0)?);
+    let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP | MapPart::VIRTUAL_MOD_MAP;
+    let request = GetMapRequest { device_spec: keyboard, full, ..Default::default() };
+    Ok(link.send_trait_request_with_reply(request)?.reply()?)
+}
+
 /// Keys of the main block come first: browsers know those past it, such as the keypad's brackets, by other names.
 fn rank(stroke: Stroke) -> (bool, u32) {
     const LAST_OF_MAIN_BLOCK: Keycode = 65;
     (stroke.code > LAST_OF_MAIN_BLOCK, stroke.mods.count_ones())
 }
 
-pub(crate) fn symbol_of_char(character: char) -> Keysym {
-    match character {
-        '\n' | '\r' => Keysym::Return,
-        '\t' => Keysym::Tab,
-        _ => Keysym::from_char(character),
-    }
-}
-
 pub(crate) fn symbol_of_key(key: Key) -> Keysym {
     match key {
-        Key::Char(character) => symbol_of_char(character),
+        Key::Char('\n' | '\r') => Keysym::Return,
+        Key::Char('\t') => Keysym::Tab,
+        Key::Char(character) => Keysym::from_char(character),
         Key::Function(number) => Keysym::new(Keysym::F1.raw() + u32::from(number) - 1),
         Key::Named(NamedKey::Return) => Keysym::Return,
         Key::Named(NamedKey::Escape) => Keysym::Escape,

@@ -1,0 +1,90 @@
+//! The pixels of the screen, and of a window even where it is covered.
+
+mod pixels;
+mod repaint;
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+use tactum_desktop::{Error, Image};
+use tactum_scene::Rect;
+use x11rb::connection::Connection;
+use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
+use x11rb::protocol::xproto::{ConnectionExt as _, Window};
+
+use self::pixels::Layer;
+use crate::fault::{Outcome, unless_gone, unsupported};
+use crate::link::Link;
+use crate::survey::Survey;
+
+/// So many windows keep their pixels off the screen, ready for the next capture. Each costs the server that memory.
+const KEPT_WINDOWS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Camera {
+    /// The least recently captured comes first.
+    kept: Mutex<VecDeque<Window>>,
+}
+
+impl Camera {
+    pub fn window(&self, link: &Link, id: Window, survey: &Survey) -> Outcome<Image> {
+        let bounds = link.bounds(id)?;
+        if !link.is_viewable(id)? {
+            return unsupported("a window that is minimized or on another workspace has no pixels; restore it");
+        }
+        let mut image = pixels::blank(bounds);
+        own_pixels(link, id, || self.keep(link, id))?.draw(&mut image, 0, 0);
+        let popups = survey.popups.iter().rev().filter(|popup| link.app_of(popup.id) == link.app_of(id));
+        for popup in popups.filter(|popup| popup.bounds.intersection(bounds).is_some()) {
+            // A popup that closes meanwhile is rightly missing.
+            match own_pixels(link, popup.id, || Ok(())) {
+                Ok(layer) => layer.draw(&mut image, popup.bounds.x - bounds.x, popup.bounds.y - bounds.y),
+                Err(fault) if link.is_viewable(popup.id)? => return Err(fault),
+                Err(_) => {}
+            }
+        }
+        Ok(image)
+    }
+
+    /// Redirects the window on the lasting link, so that its pixels are there next time.
+    fn keep(&self, link: &Link, id: Window) -> Outcome<()> {
+        let mut kept = self.kept.lock();
+        // A closed window's id may be reused, so even a known one is redirected again. Ending ours first keeps it to
+        // one redirection, and the caller's holds the pixels meanwhile.
+        kept.retain(|&other| other != id);
+        let oldest = if kept.len() == KEPT_WINDOWS { kept.pop_front() } else { None };
+        for window in oldest.into_iter().chain([id]) {
+            link.composite_unredirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
+        }
+        link.composite_redirect_window(id, Redirect::AUTOMATIC)?.check()?;
+        kept.push_back(id);
+        Ok(())
+    }
+}
+
+pub(crate) fn screen(link: &Link, area: Rect) -> Outcome<Image> {
+    let screen = link.bounds(link.root)?;
+    if area.intersection(screen) != Some(area) {
+        let cause = format!("the area must lie on the screen, which is {}×{} pixels", screen.w, screen.h);
+        return Err(Error::Failed(cause).into());
+    }
+    let mut image = pixels::blank(area);
+    Layer::fetch(link, link.root, link.root, area)?.draw(&mut image, 0, 0);
+    Ok(image)
+}
+
+/// `keep` runs once the pixels are known to be true, while the window is still redirected.
+fn own_pixels(link: &Link, id: Window, keep: impl FnOnce() -> Outcome<()>) -> Outcome<Layer> {
+    // The server undoes the redirection and frees the pixmap when this link closes.
+    let link = &link.another()?;
+    let unpainted = repaint::redirect(link, id)?;
+    let (size, pixmap) = (link.get_geometry(id)?.reply()?, link.generate_id()?);
+    link.composite_name_window_pixmap(id, pixmap)?.check()?;
+    let border = size.border_width.into();
+    let layer = Layer::fetch(link, pixmap, id, Rect::new(border, border, size.width.into(), size.height.into()))?;
+    if !unpainted.is_empty() && unpainted.iter().all(|&part| layer.is_black(part)) {
+        return Err(Error::Failed("the app did not draw the covered part of its window; raise it".into()).into());
+    }
+    unless_gone(keep())?;
+    Ok(layer)
+}

@@ -1,0 +1,87 @@
+//! Turns text and chords into batches of key strokes, whichever way those then travel.
+
+mod map;
+mod spare;
+
+use tactum_desktop::{Error, Input};
+use tactum_scene::{Key, Modifiers};
+use xkeysym::Keysym;
+
+pub(crate) use self::map::{Held, Keymap, Stroke, read_layout};
+use self::spare::SpareKeys;
+pub(crate) use self::spare::clear_abandoned;
+use crate::fault::{Outcome, unsupported};
+use crate::link::Link;
+use crate::target::Target;
+
+/// The most strokes that go out before the app must catch up.
+const BATCH: usize = 32;
+
+/// `strike` presses each stroke while it holds the given modifier keys. `seat` is the link of a second seat that the
+/// app may read its keymap from.
+pub(crate) fn type_input(
+    target: &Target,
+    seat: Option<&Link>,
+    input: &Input,
+    mut strike: impl FnMut(&[Held], &[Stroke]) -> Outcome<()>,
+) -> Outcome<()> {
+    let (modifiers, symbols) = symbols(input)?;
+    let map = Keymap::read(target.link)?;
+    let held = map.holding(modifiers);
+    // With a modifier held, Shift cannot pick between two characters of a spare key.
+    let mut spares = SpareKeys::new(target.link, seat, &map, held.is_empty());
+    let mut rest = &symbols[..];
+    while !rest.is_empty() {
+        let (length, lacking) = next_batch(rest, spares.room(), |symbol| map.stroke(symbol).is_some());
+        if length == 0 {
+            return unsupported("the keyboard map has no free key for a character that the layout lacks");
+        }
+        let (batch, later) = rest.split_at(length);
+        spares.lend(&lacking, target.cancel)?;
+        let strokes: Vec<_> =
+            batch.iter().filter_map(|&symbol| map.stroke(symbol).or_else(|| spares.stroke(symbol))).collect();
+        strike(&held, &strokes)?;
+        target.count_sent(length);
+        if later.is_empty() { target.finished() } else { target.ready() }?;
+        rest = later;
+    }
+    Ok(())
+}
+
+fn symbols(input: &Input) -> Outcome<(Modifiers, Vec<Keysym>)> {
+    let (modifiers, symbols): (_, Vec<_>) = match input {
+        Input::Text(text) => {
+            if let Some(control) = text.chars().find(|c| c.is_control() && !"\r\n\t".contains(*c)) {
+                let cause = format!("the control character {control:?} cannot be typed; press its key instead");
+                return Err(Error::Failed(cause).into());
+            }
+            let text = text.replace("\r\n", "\n");
+            (Modifiers::empty(), text.chars().map(|c| map::symbol_of_key(Key::Char(c))).collect())
+        }
+        Input::Keys { chord, repeat } => (chord.modifiers, vec![map::symbol_of_key(chord.key); *repeat as usize]),
+        _ => return unsupported("this input has no keys"),
+    };
+    if symbols.contains(&Keysym::NoSymbol) {
+        return Err(Error::Failed("the text holds a code point that is no character".into()).into());
+    }
+    Ok((modifiers, symbols))
+}
+
+/// How many symbols go out together, and which of them need a spare key.
+fn next_batch(symbols: &[Keysym], room: usize, is_on_layout: impl Fn(Keysym) -> bool) -> (usize, Vec<Keysym>) {
+    let mut lacking = Vec::new();
+    for (index, &symbol) in symbols.iter().take(BATCH).enumerate() {
+        if !is_on_layout(symbol) && !lacking.contains(&symbol) {
+            if lacking.len() == room {
+                return (index, lacking);
+            }
+            lacking.push(symbol);
+        }
+    }
+    (symbols.len().min(BATCH), lacking)
+}
+
+/// The modifier bits of an event that has `others` while the keys are held.
+pub(crate) fn state(held: &[Held], others: u16) -> u16 {
+    held.iter().fold(others, |all, (_, bits)| all | bits)
+}
