@@ -16,7 +16,7 @@ pub struct App {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct InstalledApp {
     pub name: String,
-    /// The bundle id or desktop entry id.
+    /// The bundle id, or the executable's name.
     pub id: String,
     /// The bundle or the executable.
     pub path: PathBuf,
@@ -62,6 +62,11 @@ pub trait Apps {
 
     /// Returns without waiting for a window, and does not activate the app.
     fn launch(&self, plan: &LaunchPlan) -> Result<Launched>;
+
+    /// Whether the process was started by that launch, as the real app is by its wrapper script.
+    fn came_of(&self, launched: Launched, pid: u32) -> bool {
+        launched.pid == pid
+    }
 
     /// Why a launched process ended, if it has and did so with an error.
     fn launch_failure(&self, launched: Launched) -> Option<String>;

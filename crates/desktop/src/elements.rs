@@ -70,6 +70,10 @@ pub struct Habits {
     pub max_age: Duration,
     /// A written value is read back even if the app never took it, so reading back proves nothing.
     pub echoes_writes: bool,
+    /// So much goes unannounced that a step must end with a new read.
+    pub drops_events: bool,
+    /// Its scroll bars count in points, rather than in lines or fractions.
+    pub scrolls_in_points: bool,
 }
 
 impl Default for Habits {
@@ -80,6 +84,8 @@ impl Default for Habits {
             event_lag: Duration::from_millis(10),
             max_age: Duration::from_secs(2),
             echoes_writes: false,
+            drops_events: false,
+            scrolls_in_points: false,
         }
     }
 }
@@ -118,6 +124,11 @@ pub trait Elements {
 
     /// The innermost element at a point of the window, by the app's own account, whatever covers the window.
     fn hit_test(&self, window: WindowId, point: Point) -> Result<Option<Handle>>;
+
+    /// Which element would get the window's keys, for toolkits that flag none while their window is inactive.
+    fn unflagged_focus(&self, _window: WindowId) -> Result<Option<Handle>> {
+        Ok(None)
+    }
 
     /// Success means only that the app took the request. `Error::Unsupported` if this element cannot take it without
     /// side effects, such as activating its window.

@@ -1,12 +1,24 @@
 //! The engine's face to its front ends.
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
-use tactum_desktop::{Cancel, Desktop};
+use parking_lot::Mutex;
+use tactum_consent::{Consent, Leases};
+use tactum_desktop::{Cancel, Desktop, Transport};
+use tactum_journal::Journal;
+use tactum_scene::Ids;
 
-use crate::reply::{Outcome, Reply};
+use crate::call::Call;
+use crate::reply::Reply;
 use crate::request::Request;
+use crate::rules::PolicyFile;
+use crate::session::Session;
+use crate::stop::Stop;
+use crate::watch::Feed;
+use crate::windows::Register;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -38,24 +50,95 @@ pub struct Client {
 }
 
 pub struct Engine {
-    desktop: Arc<dyn Desktop>,
+    pub(crate) desktop: Arc<dyn Desktop>,
+    pub(crate) settings: Settings,
+    pub(crate) feed: Arc<Feed>,
+    pub(crate) register: Mutex<Register>,
+    pub(crate) ids: Mutex<Ids>,
+    pub(crate) policy: Mutex<PolicyFile>,
+    pub(crate) consent: Consent,
+    pub(crate) leases: Leases,
+    pub(crate) journal: Journal,
+    /// The processes that were seen to ignore keys sent in this way.
+    pub(crate) ignored: Mutex<HashSet<(u32, Transport)>>,
+    sessions: Mutex<HashMap<String, Arc<Mutex<Session>>>>,
 }
 
 impl Engine {
     /// Fails, naming the file and the line, if the policy is broken.
-    pub fn new(desktop: Arc<dyn Desktop>, _settings: Settings) -> Result<Self, String> {
-        Ok(Self { desktop })
+    pub fn new(desktop: Arc<dyn Desktop>, settings: Settings) -> Result<Self, String> {
+        let policy = PolicyFile::load(settings.config_dir.join("config.toml"))?;
+        let feed = Arc::new(Feed::default());
+        let listener = feed.clone();
+        desktop.subscribe(Arc::new(move |event| listener.hear(event)));
+        Ok(Self {
+            desktop,
+            feed,
+            register: Mutex::default(),
+            ids: Mutex::default(),
+            policy: Mutex::new(policy),
+            consent: Consent::new(),
+            leases: Leases::new(&settings.runtime_dir),
+            journal: Journal::new(&settings.state_dir),
+            ignored: Mutex::default(),
+            sessions: Mutex::default(),
+            settings,
+        })
     }
 
     pub fn desktop(&self) -> &dyn Desktop {
         &*self.desktop
     }
 
+    pub fn consent(&self) -> &Consent {
+        &self.consent
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
     /// Blocks until the reply is ready. Many threads may call at once.
-    pub fn call(&self, _client: &Client, _request: &Request, _cancel: &Cancel) -> Reply {
-        Reply::refusal(Outcome::Failed, "the engine has no tools yet")
+    pub fn call(&self, client: &Client, request: &Request, cancel: &Cancel) -> Reply {
+        let started = Instant::now();
+        let _revocable = self.consent.track(cancel);
+        let feed = self.feed.clone();
+        cancel.on_cancel(move || feed.wake_all());
+        let mut reply = match self.begin(client, cancel) {
+            Ok(call) => call.answer(request),
+            Err(stop) => stop.into_reply(),
+        };
+        reply.ms = crate::reply::milliseconds(started);
+        reply
+    }
+
+    fn begin<'a>(&'a self, client: &'a Client, cancel: &'a Cancel) -> Result<Call<'a>, Stop> {
+        let rules = self.policy.lock().current(&self.consent)?;
+        let session = self.sessions.lock().entry(client.key.clone()).or_default().clone();
+        Ok(Call { engine: self, client, cancel, rules, session })
+    }
+
+    /// The number and description of the window that a person means, for a grant.
+    pub fn find_window(&self, query: &str) -> Result<(u64, String), String> {
+        let (person, cancel) = (Client::default(), Cancel::default());
+        let window = self.begin(&person, &cancel).and_then(|call| call.window(Some(query)));
+        window.map(|window| (window.number, window.describe())).map_err(|stop| stop.message)
+    }
+
+    /// A window's raw tree, with its values redacted.
+    pub fn record(&self, client: &Client, window: Option<&str>) -> Result<String, Box<Reply>> {
+        let cancel = Cancel::default();
+        let record = |call: Call| {
+            let view = call.view(&call.window(window)?, crate::watch::Need::SHOWN)?;
+            Ok(self.desktop.record(view.window.id)?)
+        };
+        self.begin(client, &cancel).and_then(record).map_err(|stop| Box::new(stop.into_reply()))
     }
 
     /// Drops a departed client's ids, approvals and leases.
-    pub fn forget(&self, _client_key: &str) {}
+    pub fn forget(&self, client_key: &str) {
+        self.sessions.lock().remove(client_key);
+        self.consent.forget(client_key);
+        self.leases.release(client_key);
+    }
 }

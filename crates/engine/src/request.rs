@@ -288,3 +288,65 @@ arguments! {
         pub limit: Option<usize>,
     }
 }
+
+impl Request {
+    pub fn tool_name(&self) -> String {
+        self.arguments().0
+    }
+
+    /// The tool's name, and the arguments that were given.
+    pub(crate) fn arguments(&self) -> (String, serde_json::Map<String, serde_json::Value>) {
+        let Ok(serde_json::Value::Object(mut arguments)) = serde_json::to_value(self) else {
+            return Default::default();
+        };
+        arguments.retain(|_, value| !value.is_null());
+        (arguments.shift_remove("tool").and_then(|name| name.as_str().map(Into::into)).unwrap_or_default(), arguments)
+    }
+
+    /// `None` for the tools that act on no window.
+    pub(crate) fn common(&self) -> Option<&Common> {
+        match self {
+            Self::Click(Click { common, .. })
+            | Self::Set(Set { common, .. })
+            | Self::Type(Type { common, .. })
+            | Self::Press(Press { common, .. })
+            | Self::Menu(Menu { common, .. })
+            | Self::Scroll(Scroll { common, .. })
+            | Self::Hover(Hover { common, .. })
+            | Self::Drag(Drag { common, .. })
+            | Self::Run(Run { common, .. })
+            | Self::Window(Manage { common, .. }) => Some(common),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn target(&self) -> Option<&str> {
+        match self {
+            Self::Click(Click { aim, .. })
+            | Self::Scroll(Scroll { aim, .. })
+            | Self::Hover(Hover { aim, .. })
+            | Self::Drag(Drag { aim, .. }) => aim.target.as_deref(),
+            Self::Type(Type { target, .. })
+            | Self::Press(Press { target, .. })
+            | Self::Read(Read { target, .. })
+            | Self::Wait(Wait { target, .. }) => target.as_deref(),
+            Self::Set(Set { target, .. }) | Self::Find(Find { target, .. }) => Some(target),
+            Self::Observe(observe) => observe.within.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn expect(&self) -> Option<&str> {
+        match self {
+            Self::Open(open) => open.expect.as_deref(),
+            _ => self.common()?.expect.as_deref(),
+        }
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Open(open) => open.reason.as_deref(),
+            _ => self.common()?.reason.as_deref(),
+        }
+    }
+}

@@ -33,11 +33,11 @@ impl Toolkit {
         let ms = Duration::from_millis;
         let usual = Habits::default();
         match self {
-            Self::Gtk3 => Habits { toolkit: "GTK3", ..usual },
+            Self::Gtk3 => Habits { toolkit: "GTK3", scrolls_in_points: true, ..usual },
             // It draws a pressed button for 250 ms before it clicks it.
             Self::Gtk4 => Habits { toolkit: "GTK4", press_lag: ms(255), ..usual },
             // Push buttons animate for 100 ms, and much goes unannounced.
-            Self::Qt => Habits { toolkit: "Qt", press_lag: ms(105), max_age: ms(1_000), ..usual },
+            Self::Qt => Habits { toolkit: "Qt", press_lag: ms(105), max_age: ms(1_000), drops_events: true, ..usual },
             // The page lives in another process, which sends its changes in batches.
             Self::Chromium => Habits { toolkit: "Chromium", event_lag: ms(160), ..usual },
             Self::Gecko => Habits { toolkit: "Firefox", event_lag: ms(120), ..usual },

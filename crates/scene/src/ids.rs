@@ -5,9 +5,6 @@ use std::collections::HashMap;
 use crate::meaning::Context;
 use crate::{Handle, Meaning, Role, Scene, text};
 
-/// Past this many namesakes, a scene is not searched for the one element that a rebuilt widget became.
-const FOLLOW_LIMIT: usize = 500;
-
 #[derive(Debug)]
 struct Binding {
     handle: Handle,
@@ -58,7 +55,7 @@ impl Ids {
         let id = self.unused_name(base_name(scene, index, &meaning));
         self.issued.insert(id.clone(), window);
         let ids = self.windows.entry(window).or_default();
-        let heir = (sole_bearer(scene, &meaning) == Some(index)).then(|| id.clone());
+        let heir = (scene.sole_bearer(&meaning) == Some(index)).then(|| id.clone());
         ids.by_meaning.insert(meaning.clone(), heir);
         ids.by_handle.entry(handle).or_default().push(id.clone());
         ids.bindings.insert(id.clone(), Binding { handle, meaning });
@@ -118,7 +115,7 @@ impl WindowIds {
             let now = scene.meaning(index);
             if now != binding.meaning {
                 self.by_meaning.remove(&binding.meaning);
-                self.by_meaning.insert(now.clone(), (sole_bearer(scene, &now) == Some(index)).then(|| id.clone()));
+                self.by_meaning.insert(now.clone(), (scene.sole_bearer(&now) == Some(index)).then(|| id.clone()));
                 binding.meaning = now;
             }
         }
@@ -131,7 +128,7 @@ impl WindowIds {
         if self.by_meaning.get(&binding.meaning)?.as_deref() != Some(id) || scene.index_of(binding.handle).is_some() {
             return None;
         }
-        let heir = sole_bearer(scene, &binding.meaning)?;
+        let heir = scene.sole_bearer(&binding.meaning)?;
         let handle = scene[heir].node.handle;
         if self.by_handle.contains_key(&handle) || !is_gone(binding.handle) {
             return None;
@@ -143,13 +140,6 @@ impl WindowIds {
         self.by_handle.insert(handle, vec![id.to_owned()]);
         Some(heir)
     }
-}
-
-fn sole_bearer(scene: &Scene, meaning: &Meaning) -> Option<usize> {
-    let namesakes = Some(scene.namesakes(meaning.role, &meaning.label)).filter(|all| all.len() <= FOLLOW_LIMIT)?;
-    let mut bearers =
-        namesakes.iter().copied().filter(|at| meaning.holds_for(scene, *at) && scene.meaning(*at) == *meaning);
-    bearers.next().filter(|_| bearers.next().is_none())
 }
 
 fn base_name(scene: &Scene, index: usize, meaning: &Meaning) -> String {

@@ -8,6 +8,8 @@ use crate::{Role, Scene, States};
 const ROW_KEY_LIMIT: usize = 4;
 /// How many elements away a caption is still looked for.
 const CAPTION_REACH: usize = 40;
+/// Past this many namesakes, a scene is not searched for the one element that a rebuilt widget became.
+const FOLLOW_LIMIT: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Meaning {
@@ -57,7 +59,7 @@ impl Scene {
     }
 
     /// Every element with this role and label, shown or not.
-    pub(crate) fn namesakes(&self, role: Role, label: &str) -> &[usize] {
+    fn namesakes(&self, role: Role, label: &str) -> &[usize] {
         self.census().namesakes.get(&(role, label.to_owned())).map_or(&[], Vec::as_slice)
     }
 
@@ -99,7 +101,7 @@ impl Scene {
     }
 
     /// The text that a person would take to say what the element belongs to.
-    pub(crate) fn nearby_text(&self, index: usize) -> Option<usize> {
+    pub fn nearby_text(&self, index: usize) -> Option<usize> {
         let names_it = |at: &usize| self.is_free_text(*at) && self[*at].label != self[index].label;
         for family in self.ancestors(index).take_while(|family| *family != Self::ROOT) {
             let nearby =
@@ -125,6 +127,17 @@ impl Scene {
         let asks = self[dialog].role == Role::AlertDialog && self[index].role.is_control();
         let question = self.descendants(dialog).find(|at| asks && self.is_free_text(*at) && self[*at].is_shown());
         Some(format!("{}\n{}", self[dialog].label, question.map_or("", |at| &self[at].label)))
+    }
+
+    /// Where an element of an `earlier` scene is now: the same native element, or else the one rebuilt in its image.
+    pub fn successor(&self, earlier: &Scene, index: usize) -> Option<usize> {
+        self.index_of(earlier[index].node.handle).or_else(|| self.sole_bearer(&earlier.meaning(index)))
+    }
+
+    pub(crate) fn sole_bearer(&self, meaning: &Meaning) -> Option<usize> {
+        let namesakes = Some(self.namesakes(meaning.role, &meaning.label)).filter(|all| all.len() <= FOLLOW_LIMIT)?;
+        let mut bearers = namesakes.iter().copied().filter(|at| meaning.holds_for(self, *at) && self.meaning(*at) == *meaning);
+        bearers.next().filter(|_| bearers.next().is_none())
     }
 
     pub fn meaning(&self, index: usize) -> Meaning {

@@ -37,11 +37,24 @@ pub fn listed_parent(scene: &Scene, index: usize) -> Option<usize> {
     scene.ancestors(index).find(|at| is_worth_listing(scene, *at))
 }
 
-/// One element on one line. Static text needs no id to be read, so `id` is left out of its line unless `with_id`.
-pub fn line(element: &Element, id: &str, with_id: bool) -> String {
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Static text needs no id to be read, so it has none in an outline.
+    pub ids_for_text: bool,
+    /// States that go without saying.
+    pub implied: States,
+}
+
+impl Style {
+    pub const OUTLINE: Self = Self { ids_for_text: false, implied: States::empty() };
+    pub const LIST: Self = Self { ids_for_text: true, ..Self::OUTLINE };
+}
+
+/// One element on one line.
+pub fn line(element: &Element, id: &str, style: Style) -> String {
     let mut line = String::new();
     let is_plain_text = element.role.is_text() && !element.node.abilities.contains(Abilities::PRESS);
-    if is_plain_text && !with_id {
+    if is_plain_text && !style.ids_for_text {
         line.push_str(if element.role == Role::Heading { "# " } else { "" });
         line.push_str(&text::quote(&text::shorten(&element.label, TEXT_LIMIT)));
     } else {
@@ -57,7 +70,7 @@ pub fn line(element: &Element, id: &str, with_id: bool) -> String {
             _ = write!(line, " ({} chars)", element.node.text_length);
         }
     }
-    for state in (element.states - States::MULTILINE - States::COLLAPSED).names() {
+    for state in (element.states - States::MULTILINE - States::COLLAPSED - style.implied).names() {
         _ = write!(line, " {state}");
     }
     line

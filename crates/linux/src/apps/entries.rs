@@ -12,6 +12,7 @@ use crate::session::Environment;
 pub(super) struct Entry {
     pub app: InstalledApp,
     pub preset_args: Vec<String>,
+    entry_id: String,
     /// Its name in each of the person's languages and in English.
     names: Vec<String>,
     generic_name: String,
@@ -46,7 +47,8 @@ impl Entry {
         let names: Vec<_> =
             [entry.name(locales), entry.name::<&str>(&[])].into_iter().flatten().map(String::from).collect();
         Some(Self {
-            app: InstalledApp { name: names.first()?.clone(), id: entry.id().to_owned(), path },
+            app: InstalledApp { name: names.first()?.clone(), id: program_name(&path), path },
+            entry_id: entry.id().to_owned(),
             preset_args: command.collect(),
             names,
             generic_name: entry.generic_name(locales).unwrap_or_default().into(),
@@ -65,7 +67,7 @@ impl<'a> Catalogue<'a> {
             .filter(|entry| seen.insert(entry.id().to_owned()));
         let mut entries: Vec<_> = files.filter_map(|entry| Entry::from(&entry, &locales, env)).collect();
         // Where several entries start one program, the plainest comes first.
-        entries.sort_by_key(|entry| (!entry.listed, entry.preset_args.len(), entry.app.id.len(), entry.app.id.clone()));
+        entries.sort_by_key(|entry| (!entry.listed, entry.preset_args.len(), entry.entry_id.len(), entry.entry_id.clone()));
         Self { env, entries }
     }
 
@@ -80,7 +82,7 @@ impl<'a> Catalogue<'a> {
         let program = locate(wanted, self.env);
         let lower = wanted.trim().trim_end_matches(".desktop").to_lowercase();
         let by_name = |entry: &&Entry| {
-            entry.app.id.to_lowercase() == lower || entry.names.iter().any(|name| name.to_lowercase() == lower)
+            entry.entry_id.to_lowercase() == lower || entry.names.iter().any(|name| name.to_lowercase() == lower)
         };
         // An entry such as `sh -c …` or `python3 app.py` does not make its interpreter an app.
         let by_program = |entry: &&Entry| {
@@ -89,7 +91,7 @@ impl<'a> Catalogue<'a> {
                 && (program.as_ref() == Some(&entry.app.path) || program_name(&entry.app.path).to_lowercase() == lower)
         };
         let by_words = |entry: &&Entry| {
-            let all = format!("{} {} {}", entry.names.join(" "), entry.generic_name, entry.app.id).to_lowercase();
+            let all = format!("{} {} {}", entry.names.join(" "), entry.generic_name, entry.entry_id).to_lowercase();
             let words: Vec<_> = all.split(|c: char| !c.is_alphanumeric()).collect();
             entry.listed && lower.split_whitespace().all(|word| words.contains(&word))
         };
@@ -124,7 +126,7 @@ impl<'a> Catalogue<'a> {
         let chosen = lists.find_map(|list| {
             let ids = list.groups.group("Default Applications")?.entry(mime_type)?;
             ids.split(';').find_map(|id| {
-                self.entries.iter().find(|entry| Some(entry.app.id.as_str()) == id.strip_suffix(".desktop"))
+                self.entries.iter().find(|entry| Some(entry.entry_id.as_str()) == id.strip_suffix(".desktop"))
             })
         });
         // The app that claims the fewest kinds is the specialist: an editor for text, rather than an office suite.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use entries::Catalogue;
 pub(crate) use launches::Launches;
+use rustix::process::{Pid, getpgid};
 use tactum_desktop::{App, Apps, Desktop, InstalledApp, Launch, LaunchPlan, Launched, Result, Windows};
 
 use crate::LinuxDesktop;
@@ -66,6 +67,12 @@ impl Apps for LinuxDesktop {
         // Accessibility must be on before the app starts. If it cannot be, the first look will say why.
         _ = self.bus();
         self.launches.start(plan, &self.env, self.is_attended())
+    }
+
+    /// Each launch leads a process group of its own.
+    fn came_of(&self, launched: Launched, pid: u32) -> bool {
+        let group = Pid::from_raw(pid as i32).and_then(|pid| getpgid(Some(pid)).ok());
+        group.is_some_and(|group| group.as_raw_pid() as u32 == launched.pid)
     }
 
     fn launch_failure(&self, launched: Launched) -> Option<String> {
