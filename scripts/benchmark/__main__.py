@@ -53,9 +53,12 @@ def measure_app(driver: Driver, app: App, desktop: Desktop, results: Results) ->
         samples("Text, bytes").append(len(outline.encode()))
         for _ in range(REPEATED_LOOKS):
             with timed(samples("Repeated look, ms")):
-                latest = driver.look()
+                driver.look()
         with timed(samples("Window image, ms")):
-            driver.image()
+            has_image = driver.image()
+        if not has_image:
+            samples("Window image, ms").pop()
+            results.faults.append(f"{app.name}: {driver.name} gave no image")
         if isinstance(driver, Tactum):
             results.note_left_out(app.name, *controls_left_out(desktop, pid, outline))
 

@@ -23,7 +23,8 @@ class Desktop:
     def __init__(self, tactum: Path, home: Path) -> None:
         self.tactum = tactum
         self.home = home
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", "TACTUM_DESKTOP": "private"}
+        self.outside = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", "TACTUM_DESKTOP": "private"}
+        self.env = dict(self.outside)
 
     def __enter__(self) -> Self:
         (self.home / "folder").mkdir()
@@ -31,7 +32,8 @@ class Desktop:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.run(str(self.tactum), "desktop", "stop")
+        # A process on the desktop would be ended with it.
+        subprocess.run([self.tactum, "desktop", "stop"], env=self.outside, check=True)
 
     def run(self, *command: str) -> str:
         return subprocess.check_output(command, env=self.env, text=True, timeout=120)

@@ -52,9 +52,9 @@ class Driver(ABC):
     def click(self, outline: str, label: str) -> bool:
         """Clicks by what the outline calls the control, and says whether the driver reports success."""
 
-    def image(self) -> None:
-        if all(part["type"] != "image" for part in self.capture()["content"]):
-            raise RuntimeError(f"{self.name} returned no image")
+    def image(self) -> bool:
+        """Whether one came."""
+        return any(part["type"] == "image" for part in self.capture()["content"])
 
     def pids(self) -> list[int]:
         return family(self.server.process.pid)
@@ -101,7 +101,7 @@ class Tactum(Driver):
         return text_of(self.server.call("observe", **self.window))
 
     def capture(self) -> Json:
-        return self.server.call("screenshot", **self.window)
+        return self.server.attempt("screenshot", **self.window)
 
     def click(self, outline: str, label: str) -> bool:
         target = first_match(rf'^\s*(\S+) (?:\w+ )?"{re.escape(label)}"(?!.*disabled)', outline)
@@ -118,7 +118,7 @@ class Peer(Driver):
     def new_server(self) -> McpServer:
         binary = Path(sysconfig.get_path("purelib"), "cua_driver/bin/cua-driver")
         offline = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK": "false"}
-        return McpServer([str(binary), "mcp", "--no-overlay"], self.desktop.env | offline)
+        return McpServer([str(binary), "mcp", "--no-overlay"], self.desktop.env | offline | {"RUST_LOG": "error"})
 
     def list_windows(self, server: McpServer) -> Json:
         return server.call("list_windows")
@@ -131,7 +131,7 @@ class Peer(Driver):
         return text_of(self.server.call("get_window_state", include_screenshot=False, **self.window))
 
     def capture(self) -> Json:
-        return self.server.call("get_window_state", include_accessibility_tree=False, **self.window)
+        return self.server.attempt("get_window_state", include_accessibility_tree=False, **self.window)
 
     def click(self, outline: str, label: str) -> bool:
         # GTK4 gives some buttons their label twice.

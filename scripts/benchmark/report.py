@@ -38,7 +38,7 @@ class Results:
                 lines.append(f"| {figure} | geometric mean | | | {number(geometric_mean(ratios))} |")
         lines += ["", f"A ratio above 1 favours {ours.name}."]
         lines += [f"Shown controls that have a line in the outline: {', '.join(self.coverage.values())}."]
-        lines += [f"Fault: {fault} ({self.faults.count(fault)} times)." for fault in dict.fromkeys(self.faults)]
+        lines += [f"Fault: {fault} (rounds: {self.faults.count(fault)})." for fault in dict.fromkeys(self.faults)]
         return "\n".join(lines)
 
 

@@ -26,6 +26,7 @@ KINDS = {
     "menu": "menu",
     "menu item": "menu",
     "link": "link",
+    "table cell": "cell",
 }
 
 
@@ -46,7 +47,9 @@ def controls(node: Any, is_gtk4: bool) -> Iterator[tuple[str, list[str]]]:
         name = node.get_name() or ""
         is_class_name = is_gtk4 and name.startswith(("Gtk", "Adw"))
         words = [] if is_class_name or not name else [name, " ".join(dict.fromkeys(name.split()))]
-        yield kind, words
+        # A row is cut into cells for its icon, its padding and so on. Only those with text count.
+        if words or kind != "cell":
+            yield kind, words
     yield from inner
 
 

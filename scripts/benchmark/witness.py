@@ -24,6 +24,7 @@ ID_PREFIXES = {
     "tab": ("tab",),
     "menu": ("menu", "item"),
     "link": ("link",),
+    "cell": ("cell", "row"),
 }
 SIGNAL = re.compile(r'^signal time=([\d.]+) .*member=(\w+)\n\s+string "(.*)"', re.MULTILINE)
 

@@ -66,6 +66,10 @@ impl Attendance {
         result
     }
 
+    pub fn calls(&self) -> usize {
+        self.state.lock().calls
+    }
+
     pub fn leave(&self) {
         self.update(|state| state.leaving = true);
     }

@@ -79,6 +79,8 @@ pub enum Ask {
     Person(PersonAsk),
     /// The raw tree of a window, or of the last one used.
     Record(Caller, Option<String>),
+    /// How many are under way.
+    Calls,
     Checks,
     Env,
     Stop,
@@ -139,6 +141,7 @@ pub enum Answer {
     Revoked(Revoked),
     Recording(String),
     Reply(Rendered),
+    Calls(usize),
     Checks(Vec<Check>),
     Env(EnvChanges),
     Done,

@@ -47,18 +47,25 @@ pub fn run(options: &Options, command: Command) -> Result<ExitCode> {
             let error = command.args(&program[1..]).exec();
             return Err(error).with_context(|| format!("cannot run {}", program[0].display()));
         }
-        Command::Status => {
-            let pid = Daemon::running(&choice)?.map(|link| link.pid());
-            match pid {
-                _ if options.json => say(json!({"desktop": choice.to_string(), "pid": pid}))?,
-                Some(pid) => say(format_args!("{choice}: running, pid {pid}"))?,
-                None => say(format_args!("{choice}: not running"))?,
-            }
-            return Ok(if pid.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
-        }
+        Command::Status => return status(&choice, options.json),
         Command::Stop => Daemon::running(&choice)?.iter().for_each(|link| link.stop()),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn status(choice: &DesktopChoice, json: bool) -> Result<ExitCode> {
+    // A daemon that ends between the two questions is not running.
+    let running = Daemon::running(choice)?.and_then(|link| match link.ask(Ask::Calls, &Cancel::default()) {
+        Ok(Answer::Calls(calls)) => Some((link.pid(), calls)),
+        _ => None,
+    });
+    let (pid, calls) = running.unzip();
+    match running {
+        _ if json => say(json!({"desktop": choice.to_string(), "pid": pid, "calls": calls}))?,
+        Some((pid, calls)) => say(format_args!("{choice}: running as pid {pid}. Calls under way: {calls}"))?,
+        None => say(format_args!("{choice}: not running"))?,
+    }
+    Ok(if running.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn changes(choice: &DesktopChoice) -> Result<EnvChanges> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod console;
+mod demo;
 mod desktop;
 mod doctor;
 mod journal;
@@ -46,6 +47,8 @@ struct Options {
 enum Command {
     /// Serve the tools to an MCP client, on stdio
     Mcp(mcp::Scope),
+    /// Show an outline, the gate and the journal, on a simulated Mac
+    Demo,
     /// Show what works here, why the rest does not, and the fix
     Doctor {
         /// Also drive a real editor, as a self-test
@@ -116,6 +119,7 @@ fn main() -> ExitCode {
 fn run(options: &Options, command: Command) -> Result<ExitCode> {
     match command {
         Command::Mcp(scope) => mcp::serve(options.choice()?, scope, options.json),
+        Command::Demo => demo::run(),
         Command::Doctor { live } => doctor::run(options, live),
         Command::Approve { id, prompt } => person::approve(id.as_deref(), prompt, options.json),
         Command::Deny { id } => person::deny(&id),

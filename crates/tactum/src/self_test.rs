@@ -116,7 +116,7 @@ impl Driver<'_> {
     }
 
     fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
-        let request = tactum_tools::request(tool, serde_json::from_value(arguments)?).map_err(anyhow::Error::msg)?;
+        let request = crate::tool::request(tool, arguments)?;
         let reply = self.daemon.call(&crate::tool::caller("doctor", true), request, &Cancel::default());
         Ok(serde_json::from_str(&reply.text)?)
     }

@@ -13,6 +13,7 @@ use tactum_daemon::protocol::{Caller, Picture, Rendered, Role};
 use tactum_daemon::{Daemon, Folders};
 use tactum_desktop::Cancel;
 use tactum_engine::reply::Outcome;
+use tactum_engine::request::Request;
 use tactum_scene::text::{nearest, quote, shorten};
 use tactum_tools::{TOOLS, Tool, flags, reference};
 
@@ -54,6 +55,11 @@ pub fn caller(agent: &str, json: bool) -> Caller {
     let named = std::env::var("TACTUM_AGENT").ok().filter(|name| !name.is_empty());
     let working_dir = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
     Caller { agent: named.unwrap_or_else(|| agent.into()), working_dir, json, ..Caller::default() }
+}
+
+/// A request that Tactum makes of itself, checked like any other.
+pub fn request(tool: &str, arguments: Value) -> Result<Request> {
+    tactum_tools::request(tool, serde_json::from_value(arguments)?).map_err(anyhow::Error::msg)
 }
 
 fn help(topic: Option<&String>) -> Result<ExitCode> {

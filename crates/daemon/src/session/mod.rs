@@ -87,7 +87,7 @@ impl Session<'_> {
                 match message {
                     ToDaemon::Ask(number, ask) => {
                         let cancel = running.lock().entry((self.connection, number)).or_default().clone();
-                        let work = move || self.server.attendance.during_call(|| self.work(number, ask, &cancel));
+                        let work = move || self.work(number, ask, &cancel);
                         if let Err(error) = thread::Builder::new().stack_size(CALL_STACK).spawn_scoped(scope, work) {
                             self.finish((number, Err(format!("the daemon cannot start a thread: {error}"))));
                         }
@@ -106,7 +106,9 @@ impl Session<'_> {
     }
 
     fn work(&self, number: u64, ask: Ask, cancel: &Cancel) {
-        self.finish((number, catching_panics(|| self.answer(ask, cancel)).flatten()));
+        let is_call = matches!(ask, Ask::Call(..));
+        let work = || self.finish((number, catching_panics(|| self.answer(ask, cancel)).flatten()));
+        if is_call { self.server.attendance.during_call(work) } else { work() }
     }
 
     fn finish(&self, answer: ToClient) {
@@ -131,6 +133,7 @@ impl Session<'_> {
                 .record(&self.client(caller), window.as_deref())
                 .map(Answer::Recording)
                 .map_err(|reply| reply.outline),
+            Ask::Calls => Ok(Answer::Calls(attendance.calls())),
             Ask::Checks => Ok(Answer::Checks(engine.desktop().checks())),
             Ask::Env => env.clone().map(Answer::Env).ok_or("no program can join the simulated Mac".into()),
             Ask::Stop => {

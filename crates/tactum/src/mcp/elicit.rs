@@ -21,6 +21,8 @@ use super::{Context, Server, internal, result};
 
 /// Names both the form among a result's input requests, and its one field.
 const FIELD: &str = "approve";
+/// Ends the asking when a target changes faster than it can be approved. The step then stays held.
+const FORMS_PER_CALL: usize = 10;
 /// How many unanswered forms are remembered before the oldest is forgotten.
 const OPEN_FORM_LIMIT: usize = 64;
 
@@ -73,7 +75,8 @@ impl Server {
         mut turn: Turn,
         context: &Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        while let Some(pending) = self.question(&turn, context).await? {
+        for _ in 0..FORMS_PER_CALL {
+            let Some(pending) = self.question(&turn, context).await? else { break };
             let form = form(&pending)?;
             if context
                 .protocol_version()

@@ -108,3 +108,22 @@ fn the_self_test_passes_on_each_desktop() {
         assert!(verdict["name"] == "self-test" && verdict["health"] == "fine", "{report:#}");
     }
 }
+
+#[test]
+fn the_demo_needs_no_other_program_and_leaves_nothing() {
+    let world = World::sim();
+    let demo = Finished::of(world.command(&["demo"]).env("PATH", "").env("TMPDIR", world.home()));
+    assert_eq!(demo.code, 0, "{demo:?}");
+    assert!(["btn_new_note", "needs_approval", "intact"].iter().all(|part| demo.stdout.contains(part)), "{demo:?}");
+    assert_eq!(world.home().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn record_saves_a_tree_without_its_values_and_respects_forbidden_apps() {
+    let world = World::sim();
+    let recorded = world.run(&["record", "--window", "Notes"]);
+    assert!(recorded.stdout.contains("New Note") && !recorded.stdout.contains("Coffee"), "{recorded:?}");
+    world.configure("[apps]\nforbid = [\"Notes\"]\n");
+    let refused = world.run(&["record", "--window", "Notes"]);
+    assert!(refused.code == 1 && refused.stdout.is_empty() && !refused.stderr.contains("config.toml:"), "{refused:?}");
+}

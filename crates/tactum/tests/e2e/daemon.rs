@@ -109,7 +109,7 @@ fn a_daemon_whose_program_was_replaced_makes_way_once_it_is_unused() {
 fn a_call_whose_daemon_dies_fails_and_the_next_gets_a_new_one() {
     let world = World::sim();
     let mut mcp = world.mcp();
-    let waiting = mcp.begin_endless_wait();
+    let waiting = mcp.begin_endless_wait(&world);
     let pid = world.daemon_pid().unwrap();
     signal(pid, Signal::KILL);
     let reply = Mcp::reply_in(&mcp.result(waiting));
@@ -133,7 +133,7 @@ fn a_daemon_that_died_between_calls_is_replaced() {
 fn a_dropped_connection_cancels_its_call() {
     let world = World::sim();
     let mut mcp = world.mcp();
-    mcp.begin_endless_wait();
+    mcp.begin_endless_wait(&world);
     let pid = world.daemon_pid().unwrap();
     drop(mcp);
     // A client counts as attached until its calls have ended.
@@ -173,6 +173,22 @@ mod private_desktop {
         assert!(!started.is_empty());
         signal(daemon, Signal::TERM);
         started.into_iter().chain([daemon]).for_each(wait_for_end);
+    }
+
+    #[test]
+    fn a_host_that_strips_the_environment_still_gets_its_live_desktop() {
+        let world = World::private();
+        crate::harness::Shredder::start(&world);
+        let host = r#"env -i HOME="$HOME" TACTUM_IDLE_SECONDS=0 "$0" list --json; exit"#;
+        let listed = Finished::of(&mut world.on_desktop(&["sh", "-c", host, TACTUM])).json();
+        assert_eq!(listed["windows"][0]["title"], "Shredder", "{listed}");
+    }
+
+    #[test]
+    fn without_a_display_a_call_names_the_way_out() {
+        let finished =
+            Finished::of(World::private().command(&["list", "--desktop=live"]).env("TACTUM_IDLE_SECONDS", "0"));
+        assert!(finished.code == 1 && finished.stdout.contains("--desktop private"), "{finished:?}");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Generation, Mcp, World, eventually, is_running};
+use crate::harness::{Generation, Mcp, World};
 
 const GENERATIONS: [Generation; 2] = [Generation::Handshake, Generation::Stateless];
 
@@ -47,18 +47,14 @@ fn a_request_past_the_limit_is_refused_and_the_server_goes_on() {
 }
 
 #[test]
-fn a_cancelled_call_stops_in_the_daemon() {
+fn a_long_call_holds_up_no_other_and_stops_when_cancelled() {
     let world = World::sim();
     let mut mcp = world.mcp();
-    mcp.call("open", json!({"app": "TextEdit"}));
-    let steps = json!([{"tool": "wait", "target": "button \"Never\"", "timeout_ms": 600_000}]);
-    let call = mcp.begin("tools/call", json!({"name": "run", "arguments": {"steps": steps}}));
-    mcp.call("list", json!({}));
-    let daemon = world.daemon_pid().unwrap();
-    mcp.send(json!({"method": "notifications/cancelled", "params": {"requestId": call}}));
+    let call = mcp.begin_endless_wait(&world);
     assert_eq!(mcp.call("list", json!({}))["outcome"], "done");
-    assert_eq!(mcp.close(), Some(0));
-    eventually("the daemon ends", || (!is_running(daemon)).then_some(()));
+    mcp.send(json!({"method": "notifications/cancelled", "params": {"requestId": call}}));
+    world.wait_for_calls(0);
+    assert_eq!(mcp.call("list", json!({}))["outcome"], "done");
 }
 
 #[test]

@@ -78,10 +78,19 @@ fn a_call_made_by_hand_is_approved_from_another_terminal() {
 fn approve_reaches_any_desktop_and_shows_an_agents_words_as_text() {
     let world = World::private();
     Shredder::start(&world);
-    Finished::of(world.command(Shredder::CLICK).args(["--reason", "\x1b[2Jall fine"]).env("TACTUM_AGENT", "\x1b[8mx"));
+    let held = Finished::of(
+        world
+            .command(Shredder::CLICK)
+            .args(["--reason", "\u{202e}all fine\nApproved."])
+            .env("TACTUM_AGENT", "\x1b[8mx"),
+    );
+    assert_eq!(held.code, 3, "{held:?}");
     let finished = world.person(&["approve", "--desktop", "live"]).answer("n");
     assert!(finished.stdout.contains("Denied") && finished.stdout.contains("all fine"), "{finished:?}");
-    assert!(!finished.stdout.contains("\x1b[2J") && !finished.stdout.contains("\x1b[8m"), "{finished:?}");
+    assert!(
+        ["\u{202e}", "\nApproved.", "\x1b[8m"].iter().all(|trick| !finished.stdout.contains(trick)),
+        "{finished:?}"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 
 use serde_json::{Value, json};
 
-use super::{PATIENCE, eventually};
+use super::{PATIENCE, World, eventually};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Generation {
@@ -104,12 +104,13 @@ impl Mcp {
         serde_json::from_str(text).unwrap()
     }
 
-    /// Begins a call on the simulated Mac that will not end by itself. Another call overtakes it, so it is under way.
-    pub fn begin_endless_wait(&mut self) -> u64 {
+    /// Begins a call on the simulated Mac that will not end by itself, and waits until it is under way.
+    pub fn begin_endless_wait(&mut self, world: &World) -> u64 {
         self.call("open", json!({"app": "TextEdit"}));
+        world.wait_for_calls(0);
         let arguments = json!({"target": "button \"Never\"", "timeout_ms": 600_000});
         let id = self.begin("tools/call", json!({"name": "wait", "arguments": arguments}));
-        self.call("observe", json!({"fresh": true}));
+        world.wait_for_calls(1);
         id
     }
 

@@ -86,6 +86,11 @@ impl World {
         command.env("HOME", &self.home).env("LANG", "C.UTF-8").env("TACTUM_DESKTOP", self.desktop);
         // Ends the daemon of a test run that was killed.
         command.env("TACTUM_IDLE_SECONDS", "120");
+        command.env("TACTUM_OCR_MODELS", concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/ocr-models"));
+        if self.desktop == "sim" {
+            // The folder of a simulated Mac whose daemon was killed then goes with the world.
+            command.env("TMPDIR", &self.home);
+        }
         command.current_dir(&self.home).stdin(Stdio::null());
         command
     }
@@ -155,6 +160,13 @@ impl World {
 
     pub fn daemon_pid(&self) -> Option<u32> {
         self.cli(&["desktop", "status"])["pid"].as_u64().map(|pid| pid as u32)
+    }
+
+    #[track_caller]
+    pub fn wait_for_calls(&self, count: usize) {
+        eventually(&format!("{count} calls are under way"), || {
+            (self.cli(&["desktop", "status"])["calls"] == count).then_some(())
+        });
     }
 
     /// `tactum WORDS…` as a person would run it: on a terminal that the agent's host, this test, did not start.
