@@ -5,11 +5,14 @@
 
 mod apps;
 mod cancel;
+pub mod conformance;
 mod elements;
 mod error;
 mod health;
 mod input;
+pub mod recording;
 mod screen;
+mod scripting;
 mod windows;
 
 use std::time::Duration;
@@ -21,6 +24,7 @@ pub use error::{Error, Result};
 pub use health::{Check, Health};
 pub use input::{Button, Input, Inputs, Transport};
 pub use screen::{CaptureArea, Image, Screen, TextLine, Word};
+pub use scripting::{Document, Scripting};
 use tactum_scene::Modifiers;
 pub use windows::{Display, Window, WindowId, WindowOp, Windows};
 
@@ -40,5 +44,15 @@ pub trait Desktop: Windows + Apps + Elements + Inputs + Screen + Send + Sync {
     /// Asks the person, in a prompt of the system's that only they can answer, and waits for their yes or no.
     fn ask_person(&self, _question: &str, _cancel: &Cancel) -> Result<bool> {
         Err(Error::Unsupported("this desktop has no native approval prompt".into()))
+    }
+
+    /// The `script` route, where the platform has one.
+    fn scripting(&self) -> Option<&dyn Scripting> {
+        None
+    }
+
+    /// The window's whole tree in the form of [`recording`], with values redacted, to serve as a test fixture.
+    fn record(&self, window: WindowId) -> Result<String> {
+        Ok(recording::of_nodes(self.read(window, None, Reach::Whole)?))
     }
 }
