@@ -26,14 +26,15 @@ struct Driver<'a> {
     daemon: &'a Daemon,
     app: String,
     steps: Vec<Step>,
+    capture_fault: Option<anyhow::Error>,
 }
 
 /// The verdict, and the steps that were tried.
 pub fn run(daemon: &Daemon, choice: &DesktopChoice) -> Result<(Check, Vec<Step>)> {
-    let mut driver = Driver { daemon, app: String::new(), steps: Vec::new() };
+    let mut driver = Driver { daemon, app: String::new(), steps: Vec::new(), capture_fault: None };
     let is_mac = cfg!(target_os = "macos") || matches!(choice, DesktopChoice::Sim(_));
     let tried = driver.edit_a_file().and_then(|()| if is_mac { driver.calculate() } else { Ok(()) });
-    let check = match tried {
+    let check = match tried.and(driver.capture_fault.map_or(Ok(()), Err)) {
         Ok(()) => Check::fine("self-test", format!("all {} steps went through", driver.steps.len())),
         Err(fault) => {
             let fix = "Mend what is not fine above. If all is fine, report this output as a bug";
@@ -76,8 +77,8 @@ impl Driver<'_> {
         self.step("press", json!({"window": window, "keys": "mod+s"}))?;
         self.step("wait", json!({"window": window, "state": "stable"}))?;
         ensure!(std::fs::read_to_string(&file)?.contains(TYPED), "the typed text is not in the saved file");
-        // Reading and acting work without leave to capture, whose lack is a check of its own.
-        _ = self.step("screenshot", json!({"window": window}));
+        // Reading and acting work without leave to capture, so the test goes on.
+        self.capture_fault = self.step("screenshot", json!({"window": window})).err();
         self.step("press", json!({"window": window, "keys": "mod+w"})).map(drop)
     }
 
