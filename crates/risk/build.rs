@@ -15,11 +15,11 @@ use entry::{Class, Entry, Place};
 use spelling::{CLAUSE_BREAK, QUOTE, is_spaceless, respell};
 
 #[rustfmt::skip]
-const CLASSES: [Class; 35] = {
+const CLASSES: [Class; 36] = {
     use Class::*;
     [
         Destroy, Discard, Replace, Pay, Send, Publish, Grant, Install, Session, Run, Clear, Careful, Data, Trash,
-        Trivial, Content, Harmless, Not, Mention, Filler, And, Ok, Agree, No, Cancel, Save, Exists, Warning, Access,
+        Trivial, Content, Harmless, Not, Mention, Filler, And, Ok, Agree, No, Cancel, Save, Exists, Warning, Asks, Access,
         Money, Edit, Find, Message, Subject, Paste,
     ]
 };

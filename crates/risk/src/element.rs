@@ -3,7 +3,7 @@
 use tactum_scene::{Abilities, Role, Scene, Source, States};
 
 use crate::app::Kind;
-use crate::label::{Command, rate_costs};
+use crate::label::Command;
 use crate::lexicon::{Class, Reading};
 use crate::rating::Rating;
 use crate::{Context, hints};
@@ -30,7 +30,8 @@ impl Context<'_> {
             return Rating::low();
         }
         let command = Command::read(&element.label);
-        if command.backs_out() {
+        // "Close" may be the way out of a dialog, or the very thing that it asks about.
+        if command.backs_out() && !command.reading.has(Class::Careful) {
             return Rating::low();
         }
         let own = if command.costs.is_empty() { self.rate_unsaid(index, &command) } else { command.rating() };
@@ -81,21 +82,27 @@ impl Context<'_> {
         if command.reading.has(Class::Paste) && self.app.is(Kind::Terminal) {
             return Rating::high("pasting into a terminal can run a command");
         }
-        if command.reading.is_just(Class::Trash) && !scene[index].node.name.is_empty() {
-            // Beside a file or a message the word is a verb; in a sidebar, a path bar or a Go menu it is a place.
-            let holder = scene.enclosing(index, |role| role == Role::Toolbar || role.is_row());
-            let acts_on_something = holder
-                .is_some_and(|at| !scene[at].label.is_empty() || scene[at].role == Role::Toolbar)
-                && holder.is_some_and(|at| scene[at].label != scene[index].label);
-            let is_verb = scene[index].role == Role::Button && acts_on_something && !self.app.is(Kind::FileManager);
-            return if is_verb { Rating::high("moves something to the trash") } else { Rating::low() };
-        }
-        let surroundings = if scene[index].role == Role::MenuItem {
-            self.rate_by_menu(index)
-        } else {
-            self.rate_answer(index, command)
+        let surroundings = match scene[index].role {
+            Role::MenuItem => self.rate_by_menu(index),
+            _ => self.rate_answer(index, command),
         };
+        if command.reading.is_just(Class::Trash) && !scene[index].node.name.is_empty() {
+            return surroundings.max(self.rate_the_word_trash(index));
+        }
         command.rating().max(hints::rate(scene, index)).max(surroundings)
+    }
+
+    /// On a toolbar or beside a message the word is a verb; in a sidebar, a path bar or a Go menu it is a place.
+    fn rate_the_word_trash(self, index: usize) -> Rating {
+        let scene = self.scene;
+        let acts_on = |holder: usize| {
+            let (role, label) = (scene[holder].role, &scene[holder].label);
+            role == Role::Toolbar || (role.is_row() && !label.is_empty() && *label != scene[index].label)
+        };
+        if scene[index].role == Role::Button && !self.app.is(Kind::FileManager) && scene.ancestors(index).any(acts_on) {
+            return Rating::high("moves something to the trash");
+        }
+        Rating::low()
     }
 
     /// "Send To > Phone" and "Move To > Trash". A menu bar's titles, such as "Run", only sort their items.
@@ -107,7 +114,7 @@ impl Context<'_> {
         };
         let (title, own) = (scene[menu].folded_label(), &scene[item].label);
         let command = Command::read(&format!("{title}, {title} {own}"));
-        rate_costs(&command.reading, &command.costs).found_in("its menu")
+        command.costs_alone().found_in("its menu")
     }
 
     /// Whether a "Delete" or a "Replace" acts on a document's content, which Undo brings back.
@@ -156,6 +163,6 @@ pub(crate) fn rate_opening_up(words: &str) -> Rating {
         Some(access) if command.costs.is_empty() && !command.reading.has(Class::Cancel) => {
             Rating::high(format!("grants access (\"{}\")", command.reading.words(access)))
         }
-        _ => rate_costs(&command.reading, &command.costs),
+        _ => command.costs_alone(),
     }
 }

@@ -2,14 +2,10 @@
 
 use tactum_scene::{Role, Scene, text};
 
-use crate::app::is_listed;
-use crate::label::{Command, rate_costs};
+use crate::label::Command;
 use crate::lexicon::Class;
 use crate::rating::Rating;
 
-/// Words of identifiers and icon names that say nothing of the effect.
-const NOISE: &str = "btn button action item menu icon ic img symbolic gtk fa fas md mdi fill filled circle outline \
-                     solid system user edit document app win do on handle";
 /// Icons whose names are pictures, and not verbs.
 const PICTURES: [(&str, &str); 5] =
     [("trash", "delete"), ("trashcan", "delete"), ("bin", "delete"), ("paperplane", "send"), ("power", "power off")];
@@ -50,29 +46,52 @@ pub(crate) fn rate(scene: &Scene, index: usize) -> Rating {
     rating
 }
 
-/// `deleteAllBtn` as `delete all`.
+/// `deleteAllBtn` as `delete all`. Developers write their names in ASCII.
 pub(crate) fn significant_words(name: &str) -> String {
-    let mut spaced = String::with_capacity(name.len());
-    let mut previous = ' ';
-    for current in name.chars() {
-        if current.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
+    let mut words = String::with_capacity(name.len());
+    let mut word_start = 0;
+    let mut previous = b' ';
+    for current in name.bytes().chain([b' ']) {
+        let is_new_hump = current.is_ascii_uppercase() && previous.is_ascii_lowercase();
+        if is_new_hump || (previous.is_ascii_alphabetic() && !current.is_ascii_alphabetic()) {
+            if is_noise(&words[word_start..]) {
+                words.truncate(word_start);
+            } else {
+                words.push(' ');
+                word_start = words.len();
+            }
         }
-        spaced.push(if current.is_alphabetic() { current.to_ascii_lowercase() } else { ' ' });
+        if current.is_ascii_alphabetic() {
+            words.push(char::from(current.to_ascii_lowercase()));
+        }
         previous = current;
     }
-    spaced.split_whitespace().filter(|word| !is_listed(word, NOISE)).collect::<Vec<_>>().join(" ")
+    words.pop();
+    words
+}
+
+/// Words of identifiers and icon names that say nothing of the effect.
+#[rustfmt::skip]
+fn is_noise(word: &str) -> bool {
+    matches!(word,
+        "btn" | "button" | "action" | "item" | "menu" | "icon" | "ic" | "img" | "symbolic" | "gtk" | "fa" | "fas" | "md"
+        | "mdi" | "fill" | "filled" | "circle" | "outline" | "solid" | "system" | "user" | "edit" | "document" | "app"
+        | "win" | "do" | "on" | "handle"
+    )
 }
 
 fn rate_developer_words(words: &str) -> Rating {
     let last = words.rsplit(' ').next().unwrap_or(words);
-    if is_listed(last, "cancel close dismiss back toggle") {
+    if matches!(last, "cancel" | "close" | "dismiss" | "back" | "toggle") {
         return Rating::low();
     }
     let first = words.split(' ').next().unwrap_or(words);
     let pictured = PICTURES.iter().find(|(picture, _)| *picture == first || *picture == last);
     // Developers put the verb at either end: `pay-invoice`, `invoice-pay`.
-    costs_of(&format!("{words}, {}", pictured.map_or(last, |(_, verb)| verb)))
+    match pictured.map_or(last, |(_, verb)| verb) {
+        verb if verb == words => costs_of(words),
+        verb => costs_of(&[words, verb].join(", ")),
+    }
 }
 
 fn rate_help(help: &str) -> Rating {
@@ -81,11 +100,10 @@ fn rate_help(help: &str) -> Rating {
         Some(warning) if command.costs.is_empty() && !command.reading.has(Class::Trivial) => {
             Rating::high(format!("warns of a cost (\"{}\")", command.reading.words(warning)))
         }
-        _ => rate_costs(&command.reading, &command.costs),
+        _ => command.costs_alone(),
     }
 }
 
 fn costs_of(words: &str) -> Rating {
-    let command = Command::read(words);
-    rate_costs(&command.reading, &command.costs)
+    Command::read(words).costs_alone()
 }

@@ -38,9 +38,18 @@ impl Command {
         self.costs.is_empty() && self.reading.has(Class::Cancel) && !self.agrees()
     }
 
+    pub fn declines(&self) -> bool {
+        self.backs_out() || (self.costs.is_empty() && self.reading.has(Class::No))
+    }
+
+    /// High or low: for words from a lesser source than the label, where a mild verb means nothing.
+    pub fn costs_alone(&self) -> Rating {
+        rate_costs(&self.reading, &self.costs)
+    }
+
     pub fn rating(&self) -> Rating {
         if !self.costs.is_empty() {
-            return rate_costs(&self.reading, &self.costs);
+            return self.costs_alone();
         }
         let mild = self.reading.hits().iter().find(|hit| hit.class.is_action() && !is_negated(&self.reading, hit));
         mild.map_or_else(Rating::low, |hit| {
@@ -49,9 +58,9 @@ impl Command {
     }
 }
 
-/// The costly things that a question or a warning speaks of.
+/// The costly things that a question or a warning speaks of. An app that stops to ask does not think them trivial.
 pub(crate) fn costs_spoken_of(reading: &Reading) -> Vec<Hit> {
-    let mut costs = costs_in(reading, &[has_trivial_object]);
+    let mut costs = costs_in(reading, &[]);
     costs.retain(|hit| !(hit.class == Class::Replace && reading.has(Class::Find)));
     costs
 }

@@ -15,14 +15,11 @@ const RUNNABLE_EXTENSIONS: &str = "sh bash zsh ksh csh fish command tool termina
     fileloc inetloc deb rpm snap flatpak flatpakref flatpakrepo pkg mpkg dmg mobileconfig prefpane kext saver xpi crx oxt vsix";
 /// Files from a memory stick are all marked executable; these still open in a viewer.
 const DOCUMENT_EXTENSIONS: &str = "txt md csv pdf png jpg jpeg gif html odt ods odp docx xlsx pptx mp3 mp4";
-const PAGE_SCHEMES: &str = "http https about data mailto trash recent computer x-apple.systempreferences";
+const PAGE_SCHEMES: &str = "http https about data mailto trash recent computer private x-apple.systempreferences";
 
-/// Options that take a command, load code or hand over control of the app, without their dashes.
-const COMMAND_OPTIONS: &str = "command cmd exec execute eval script run batch load funcall python python-expr \
-    renderer-cmd-prefix utility-cmd-prefix zygote-cmd-prefix ppapi-plugin-launcher gpu-launcher nacl-gdb \
-    browser-subprocess-path load-extension install-extension uninstall-extension remote-debugging-port \
-    remote-debugging-pipe remote-debugging-address start-debugger-server marionette inspect inspect-brk accept \
-    gtk-module plugin install uninstall";
+/// Options that take a command or load code, without their dashes.
+const COMMAND_OPTIONS: &str = "command cmd exec execute eval script run batch load funcall python python-expr nacl-gdb \
+    browser-subprocess-path load-extension install-extension uninstall-extension gtk-module plugin install uninstall";
 const ONE_LETTER_COMMAND_OPTIONS: &str = "e c x";
 /// All that a terminal may be given: any other word could be the command to run.
 const TERMINAL_SWITCHES: &str = "window tab new-window new-tab maximize maximized fullscreen full-screen hold \

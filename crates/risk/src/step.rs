@@ -4,7 +4,7 @@ use tactum_scene::{Chord, Role, Scene};
 
 use crate::app::{AppName, Kind, is_listed};
 use crate::element::rate_opening_up;
-use crate::label::{Command, rate_costs};
+use crate::label::Command;
 use crate::lexicon::{Class, Reading};
 use crate::policy::Policy;
 use crate::rating::Rating;
@@ -118,7 +118,7 @@ impl Context<'_> {
         }
         // "Drop here to delete".
         let zone = Command::read(&scene[target].label);
-        moves.max(rate_costs(&zone.reading, &zone.costs).found_in("the drop target"))
+        moves.max(zone.costs_alone().found_in("the drop target"))
     }
 
     fn rate_closing(self, quit: bool) -> Rating {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tactum_scene::{Role, Scene, States};
+use tactum_scene::{Element, Role, Scene, States};
 
 use crate::app::Kind;
 use crate::label::Command;
@@ -18,7 +18,7 @@ impl Context<'_> {
     pub fn rate_submitting(self, field: usize, forced: bool) -> Rating {
         let element = &self.scene[field];
         let has_lines =
-            element.states.contains(States::MULTILINE) || element.role != Role::Textbox && !element.role.is_field();
+            element.states.contains(States::MULTILINE) || (self.takes_text(field) && !element.role.is_field());
         if has_lines && !forced && self.is_in_letter(field) {
             return Rating::low();
         }
@@ -39,18 +39,18 @@ impl Context<'_> {
         let names = Reading::of(&format!("{}\n{}\n{identifier}", element.label, element.node.placeholder));
         let is_search = element.role == Role::Searchbox || names.has(Class::Find);
         if is_search
+            || !self.takes_text(field)
             || element.states.contains(States::SECRET)
             || self.app.is(Kind::Editor) && !names.has(Class::Message)
         {
             return false;
         }
-        let sends = |at: usize| {
-            let button = &self.scene[at];
+        let sends = |button: &Element| {
             let names = format!("{}\n{}", button.label, hints::significant_words(&button.label));
             button.role == Role::Button && Command::read(&names).orders(&[Class::Send, Class::Publish])
         };
-        let mut following = self.following(field).take_while(|at| !self.scene[*at].role.takes_text());
-        names.has(Class::Message) || self.app.is(Kind::Chat) || following.any(sends)
+        let next_control = self.following(field).map(|at| &self.scene[at]).find(|next| next.role.is_control());
+        names.has(Class::Message) || self.app.is(Kind::Chat) || next_control.is_some_and(sends)
     }
 
     /// In a mail's body, or in one long field of a form, Return only starts a line.
@@ -64,8 +64,8 @@ impl Context<'_> {
     }
 
     fn has_subject_field(self) -> bool {
-        let fields = self.scene.indices().map(|at| &self.scene[at]).filter(|e| e.role.takes_text() && e.is_shown());
-        fields.into_iter().any(|field| Reading::of(&field.label).has(Class::Subject))
+        let mut fields = self.scene.indices().map(|at| &self.scene[at]).filter(|e| e.role.takes_text() && e.is_shown());
+        fields.any(|field| Reading::of(&field.label).has(Class::Subject))
     }
 
     /// The default button, or else the first that does not cancel, after this field and after the form's last field.

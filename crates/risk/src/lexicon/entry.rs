@@ -31,6 +31,7 @@ pub enum Class {
     Save,
     Exists,
     Warning,
+    Asks,
     Access,
     Money,
     Edit,

@@ -64,11 +64,21 @@ fn plain_chars(text: &str) -> Vec<char> {
     };
     if text.is_ascii() {
         text.chars().for_each(|current| push(current.to_ascii_lowercase()));
+    } else if text.chars().all(is_already_plain) {
+        text.chars().flat_map(char::to_lowercase).filter_map(common_form).for_each(push);
     } else {
         let visible = text.chars().filter(|&current| !is_invisible(current));
         visible.nfkc().flat_map(char::to_lowercase).filter_map(common_form).for_each(push);
     }
     chars
+}
+
+/// Latin, Greek, Cyrillic, kana, Han and Hangul letters that normalising, the slow part, would leave as they are.
+fn is_already_plain(current: char) -> bool {
+    matches!(current,
+        '\0'..='\u{7F}' | 'À'..='ı' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Ύ'..='ώ' | 'Ѐ'..='џ'
+        | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4E00}'..='\u{9FFF}' | '가'..='힣'
+    )
 }
 
 fn is_invisible(current: char) -> bool {
@@ -142,5 +152,17 @@ fn push_mark(words: &mut String, mark: char) {
 fn end_word(words: &mut String) {
     if !words.ends_with(' ') {
         words.push(' ');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_letters_need_no_normalising() {
+        for letter in ('\0'..='\u{FFFF}').filter(|letter| is_already_plain(*letter)) {
+            assert!(!is_invisible(letter) && letter.nfkc().eq([letter]), "{letter:?}");
+        }
     }
 }

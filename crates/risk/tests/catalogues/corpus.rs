@@ -44,7 +44,12 @@ pub fn load(labels: &str) -> BTreeSet<Sample> {
     let mut samples = BTreeSet::new();
     for (english, known) in translations.into_iter().filter(|(_, known)| is_current(known)) {
         let is_costly = high.contains(english.as_str());
-        samples.extend(known.into_iter().map(|(language, label)| Sample { language, english: english.clone(), label, is_costly }));
+        samples.extend(known.into_iter().map(|(language, label)| Sample {
+            language,
+            english: english.clone(),
+            label,
+            is_costly,
+        }));
     }
     samples
 }
@@ -89,7 +94,9 @@ fn catalogues_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     let found = entries.flat_map(|entry| match entry.file_type().unwrap() {
         kind if kind.is_dir() => catalogues_in(&entry.path()),
-        kind if kind.is_file() && entry.path().extension().is_some_and(|extension| extension == "mo") => vec![entry.path()],
+        kind if kind.is_file() && entry.path().extension().is_some_and(|extension| extension == "mo") => {
+            vec![entry.path()]
+        }
         _ => Vec::new(),
     });
     found.collect()

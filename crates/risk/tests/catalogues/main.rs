@@ -63,8 +63,9 @@ fn measure(name: &str, labels: &str) -> (Score, Vec<(String, Score)>) {
     let (mut covered, mut others, mut faults) = (Score::default(), Score::default(), String::new());
     for sample in corpus::load(labels) {
         let rating = rate_label(&sample.label);
-        let (has_file, score) =
-            by_locale.entry(sample.language.clone()).or_insert_with(|| (is_covered(&sample.language), Score::default()));
+        let (has_file, score) = by_locale
+            .entry(sample.language.clone())
+            .or_insert_with(|| (is_covered(&sample.language), Score::default()));
         score.count(sample.is_costly, rating.is_high());
         if *has_file { &mut covered } else { &mut others }.count(sample.is_costly, rating.is_high());
         if *has_file && sample.is_costly != rating.is_high() {
@@ -73,7 +74,8 @@ fn measure(name: &str, labels: &str) -> (Score, Vec<(String, Score)>) {
             writeln!(faults, "{}\t{fault}\t{}\t{label}\t{reasons}", sample.language, sample.english).unwrap();
         }
     }
-    let scored = by_locale.into_iter().filter(|(_, (has_file, score))| *has_file && score.costly >= FEWEST_COSTLY_LABELS);
+    let scored =
+        by_locale.into_iter().filter(|(_, (has_file, score))| *has_file && score.costly >= FEWEST_COSTLY_LABELS);
     let scored: Vec<_> = scored.map(|(locale, (_, score))| (locale, score)).collect();
 
     println!("| Locale | Costly labels | Recall | Harmless labels | False alarms |\n|---|--:|--:|--:|--:|");
