@@ -85,15 +85,12 @@ impl Foreground {
         let focus = Focus::read(link)?.map(|focus| focus.window);
         let person_moved_on =
             self.own_input.is_none() && focus.is_some_and(|window| link.app_of(window) != target.app());
-        let home = home.map(|home| home.window);
-        if !person_moved_on && home != Some(target.window) {
+        let home = home.map(|home| home.window).filter(|&home| home != target.window);
+        if !person_moved_on {
             if let Some(home) = home {
                 unless_gone(loan.activate(home))?;
             }
-            let raises = || Outcome::Ok(stacking::raises(&before.order(), &watch.current()?.order(), home, |_| true));
-            stacking::raise_all(link, &raises()?)?;
-            // A dialog that the input opened stays above its window, so the order may never be quite the same.
-            loan.await_state(APP_DEADLINE / 5, || Ok(raises()?.is_empty()))?;
+            stacking::put_back(link, watch, &before, home)?;
         }
         outcome
     }
@@ -121,17 +118,11 @@ impl Loan<'_> {
         // The manager raises a window just after it has given it the focus.
         let center = link.bounds(target.window)?.center();
         self.await_state(APP_DEADLINE / 5, || Ok(link.windows_at(link.root, center)?.contains(&target.window)))?;
-        let screen = link.bounds(link.root)?;
         gesture::perform(target, input, |held, beat| {
             let _alone = link.alone()?;
             self.check_may_go_on()?;
             if !beat.roams {
-                let meant = gesture::aim(link, target, beat.at)?;
-                if !screen.contains(beat.at) || !link.windows_at(link.root, beat.at)?.contains(&meant) {
-                    return unsupported(
-                        "that part of the window is off the screen or under a window that stays on top",
-                    );
-                }
+                gesture::require_uncovered(link, gesture::aim(link, target, beat.at)?, beat.at)?;
             }
             hands.holding(held, || {
                 hands.move_to(beat.at)?;

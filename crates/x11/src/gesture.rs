@@ -76,6 +76,13 @@ pub(crate) fn aim(link: &Link, target: &Target, at: Point) -> Outcome<Window> {
     Ok(target.window)
 }
 
+pub(crate) fn require_uncovered(link: &Link, window: Window, at: Point) -> Outcome<()> {
+    if link.bounds(link.root)?.contains(at) && link.windows_at(link.root, at)?.contains(&window) {
+        return Ok(());
+    }
+    unsupported("that part of the window is off the screen, or under a window that stays on top")
+}
+
 /// Whether a point of the screen is within the window's input shape. Shadows and tooltips let the pointer through.
 fn takes_pointer(link: &Link, window: Window, at: Point) -> Outcome<bool> {
     let bounds = link.bounds(window)?;

@@ -31,6 +31,7 @@ use parking_lot::Mutex;
 pub use private::PrivateDesktop;
 pub use survey::{XPopup, XWindow};
 use tactum_desktop::{Button, Cancel, CaptureArea, Display, Error, Image, Input, Result, Transport, WindowOp};
+
 use tactum_scene::{Key, NamedKey};
 
 use crate::capture::Camera;
@@ -42,8 +43,10 @@ use crate::sentry::Sentry;
 use crate::target::Target;
 use crate::watch::Watch;
 
-/// How long a browser may take to show the context menu that its page process was asked for.
-const MENU_DELAY: Duration = Duration::from_millis(300);
+/// How long after the input a menu may grab the pointer: a browser opens it only when the page's process asks. The
+/// person's pointer is held that long, so input that seldom opens one gets a time too short to notice.
+const LIKELY_MENU: Duration = Duration::from_millis(350);
+const CHANCE_MENU: Duration = Duration::from_millis(80);
 
 /// A connection to one X display. Every method may be called from any thread.
 pub struct X11 {
@@ -97,18 +100,20 @@ impl X11 {
     pub fn send(&self, window: u32, transport: Transport, input: &Input, cancel: &Cancel) -> Result<()> {
         let link = self.link.another()?;
         let target = Target::new(&link, window, cancel)?;
-        let may_open_menu = !matches!(input, Input::Text(_) | Input::Scroll { .. });
+
         let in_background = |deliver: fn(&mut Station, &Target, &Input) -> Outcome<()>| {
-            self.visiting(&target, may_open_menu, |station| {
-                deliver(station, &target, input)?;
-                if target.takes_core_keys && asks_for_context_menu(input) {
-                    target.await_popup(MENU_DELAY)?;
+            self.visiting(&target, menu_delay(input), |station| {
+                if let Input::Drag { from, to } = *input {
+                    let _lifting = self.sentry.allow_lift();
+                    return stacking::lifted(&target, &self.watch, from, to, || deliver(station, &target, input));
                 }
-                Ok(())
+                deliver(station, &target, input)
             })
         };
         let outcome = match transport {
-            Transport::SentEvents => in_background(|station, target, input| sent::send(target, station.keys(), input)),
+            Transport::SentEvents => {
+                in_background(|station, target, input| sent::send(target, station.keyboard(), input))
+            }
             Transport::SecondSeat => in_background(Station::send),
             Transport::Foreground => self.in_foreground(&target, input),
             Transport::SkyLight | Transport::ProcessEvents => fault::unsupported("X11 has no such way to send input"),
@@ -122,12 +127,9 @@ impl X11 {
     pub fn with_window_focus(&self, window: u32, work: &mut dyn FnMut()) -> Result<()> {
         let (link, cancel) = (self.link.another()?, Cancel::default());
         let target = Target::new(&link, window, &cancel)?;
-        Ok(self.visiting(&target, true, |_| {
+        Ok(self.visiting(&target, Some(CHANCE_MENU), |_| {
             work();
-            if target.takes_core_keys {
-                // The app opens its menus after it has answered the caller. How the work went is the caller's to know.
-                let _ = target.finished();
-            }
+
             Ok(())
         })?)
     }
@@ -150,17 +152,25 @@ impl X11 {
         }?)
     }
 
+    /// From now on the app takes its window for uncovered. Browsers stop drawing, and slow down, a page that is covered.
+    pub fn keep_drawn(&self, window: u32) -> Result<()> {
+        Ok(self.camera.keep_drawn(&self.link, window)?)
+    }
+
     fn visiting(
         &self,
         target: &Target,
-        may_open_menu: bool,
+        menu_delay: Option<Duration>,
         work: impl FnOnce(&mut Station) -> Outcome<()>,
     ) -> Outcome<()> {
         target.ready()?;
+        if target.is_qt_like() {
+            // Chromium drops the input to a page that it has never had to draw. Without Composite, the input is still worth a try.
+            let _ = self.camera.keep_drawn(&self.link, target.window);
+        }
         let _guarding = self.sentry.guard(Some(target.pid()?));
         let mut station = self.seats.visit(target)?;
-        // Qt and Chromium, which both take core keys, grab every pointer that they can get for a menu or a drag.
-        let _holding = (may_open_menu && target.takes_core_keys).then(|| self.sentry.hold_pointer());
+        let _holding = menu_delay.filter(|_| target.is_qt_like()).map(|delay| self.sentry.hold_pointer(delay));
         work(&mut station)
     }
 
@@ -169,7 +179,7 @@ impl X11 {
         target.ready()?;
         foreground.await_idle(target)?;
         let pid = target.pid()?;
-        self.seats.leave(&self.link, self.link.app_of(target.window));
+        self.seats.leave(target.app());
         self.sentry.stand_down();
         let outcome = foreground.send(target, &self.watch, input);
         drop(self.sentry.guard(Some(pid)));
@@ -177,10 +187,11 @@ impl X11 {
     }
 }
 
-fn asks_for_context_menu(input: &Input) -> bool {
+fn menu_delay(input: &Input) -> Option<Duration> {
     match input {
-        Input::Click { button, .. } => *button == Button::Right,
-        Input::Keys { chord, .. } => matches!(chord.key, Key::Named(NamedKey::ContextMenu) | Key::Function(10)),
-        _ => false,
+        Input::Text(_) | Input::Scroll { .. } => None,
+        Input::Click { button: Button::Right, .. } => Some(LIKELY_MENU),
+        Input::Keys { chord, .. } if chord.key == Key::Named(NamedKey::ContextMenu) => Some(LIKELY_MENU),
+        _ => Some(CHANCE_MENU),
     }
 }

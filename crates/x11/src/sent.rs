@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use tactum_desktop::{APP_DEADLINE, Error, Input};
 use x11rb::protocol::Event;
+use x11rb::protocol::xinput::DeviceId;
 use x11rb::protocol::xproto::{
     AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, EventMask, KEY_PRESS_EVENT,
     KEY_RELEASE_EVENT, KeyPressEvent, MOTION_NOTIFY_EVENT, PropMode, Timestamp, Window,
@@ -17,13 +18,13 @@ use crate::{gesture, keys};
 
 const GROUP_SHIFT: u16 = 13;
 
-/// `seat` is the link of the second seat that the app takes for its own.
-pub(crate) fn send(target: &Target, seat: Option<&Link>, input: &Input) -> Outcome<()> {
+/// `seat` is the second keyboard that the app takes for its own.
+pub(crate) fn send(target: &Target, seat: Option<DeviceId>, input: &Input) -> Outcome<()> {
     let clock = Clock::read(target.link)?;
     if input.is_keyboard() { send_keys(target, seat, input, &clock) } else { send_pointer(target, input, &clock) }
 }
 
-fn send_keys(target: &Target, seat: Option<&Link>, input: &Input, clock: &Clock) -> Outcome<()> {
+fn send_keys(target: &Target, seat: Option<DeviceId>, input: &Input, clock: &Clock) -> Outcome<()> {
     keys::type_input(target, seat, input, |held, strokes| {
         for stroke in strokes {
             let state = keys::state(held, stroke.mods | u16::from(stroke.group) << GROUP_SHIFT).into();

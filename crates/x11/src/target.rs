@@ -22,8 +22,8 @@ pub(crate) struct Target<'a> {
     pub cancel: &'a Cancel,
     /// The toolkit listens for the old core key events, as Qt, Chromium, Tk and xterm do and GTK does not.
     pub takes_core_keys: bool,
-    pub answers_pings: bool,
-    saw_popup: Cell<bool>,
+    answers_pings: bool,
+
     /// Keys or clicks that have gone out.
     sent: Cell<usize>,
 }
@@ -37,15 +37,7 @@ impl<'a> Target<'a> {
             link.ask_property(window, link.atoms.WM_PROTOCOLS)?.numbers()?.contains(&link.atoms._NET_WM_PING);
         let takes_core_keys =
             link.get_window_attributes(window)?.reply()?.all_event_masks.contains(EventMask::KEY_PRESS);
-        Ok(Self {
-            link,
-            window,
-            cancel,
-            takes_core_keys,
-            answers_pings,
-            saw_popup: Cell::new(false),
-            sent: Cell::new(0),
-        })
+        Ok(Self { link, window, cancel, takes_core_keys, answers_pings, sent: Cell::new(0) })
     }
 
     pub fn app(&self) -> AppId {
@@ -66,22 +58,10 @@ impl<'a> Target<'a> {
         }
     }
 
-    pub fn await_popup(&self, patience: Duration) -> Outcome<()> {
-        let deadline = Instant::now() + patience;
-        while !self.saw_popup.get() && self.next_event(deadline)?.is_some() {}
-        // A menu grabs just after it maps.
-        if self.saw_popup.get() { self.finished() } else { Ok(()) }
-    }
-
-    fn next_event(&self, deadline: Instant) -> Outcome<Option<Event>> {
-        let event = self.link.event_before(deadline)?;
-        if let Some(Event::MapNotify(mapped)) = &event
-            && mapped.override_redirect
-            && self.link.app_of(mapped.window) == self.app()
-        {
-            self.saw_popup.set(true);
-        }
-        Ok(event)
+    /// Qt and Chromium take core keys and answer pings. They accept sent keys, and for a menu or a drag they grab every
+    /// pointer that they can get.
+    pub fn is_qt_like(&self) -> bool {
+        self.takes_core_keys && self.answers_pings
     }
 
     pub fn count_sent(&self, count: usize) {
@@ -125,7 +105,7 @@ impl<'a> Target<'a> {
         let event = ClientMessageEvent::new(32, self.window, atoms.WM_PROTOCOLS, question);
         link.send_event(false, self.window, EventMask::NO_EVENT, event)?.check()?;
         let deadline = Instant::now() + APP_DEADLINE;
-        while let Some(event) = self.next_event(deadline)? {
+        while let Some(event) = link.event_before(deadline)? {
             match event {
                 Event::ClientMessage(answer) if answer.data.as_data32() == question => return Ok(()),
                 Event::DestroyNotify(end) if end.window == self.window => return Err(Error::Gone.into()),

@@ -46,6 +46,15 @@ impl Camera {
         Ok(image)
     }
 
+    /// Makes the app take its window for uncovered, and waits until it has drawn it.
+    pub fn keep_drawn(&self, link: &Link, id: Window) -> Outcome<()> {
+        if self.kept.lock().contains(&id) || !link.is_viewable(id)? {
+            return Ok(());
+        }
+        let passing = link.another()?;
+        if repaint::redirect(&passing, id)?.is_empty() { self.keep(link, id) } else { Ok(()) }
+    }
+
     /// Redirects the window on the lasting link, so that its pixels are there next time.
     fn keep(&self, link: &Link, id: Window) -> Outcome<()> {
         let mut kept = self.kept.lock();

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use tactum_scene::{Key, Modifiers, NamedKey};
-use x11rb::connection::RequestConnection;
-use x11rb::protocol::xkb::{ConnectionExt as _, DeviceSpec, GetMapReply, GetMapRequest, KeySymMap, KeyType, MapPart};
+use x11rb::protocol::xkb::{ConnectionExt as _, KeySymMap, KeyType};
 use x11rb::protocol::xproto::{Keycode, ModMask};
 use xkeysym::Keysym;
 
-use super::spare;
+use super::{layout, spare};
 use crate::devices::PERSON;
 use crate::fault::Outcome;
 use crate::link::Link;
@@ -38,7 +37,7 @@ impl Keymap {
     pub fn read(link: &Link) -> Outcome<Self> {
         let (reply, state, lent) = {
             let _alone = link.alone()?;
-            (read_layout(link, PERSON.keyboard)?, link.xkb_get_state(PERSON.keyboard)?, spare::lent(link)?)
+            (layout::read(link, PERSON.keyboard)?, link.xkb_get_state(PERSON.keyboard)?, spare::lent(link)?)
         };
         let (types, keys) = (reply.map.types_rtrn.unwrap_or_default(), reply.map.syms_rtrn.unwrap_or_default());
         let bits: HashMap<_, _> =
@@ -92,14 +91,6 @@ impl Keymap {
         let wanted = symbols.into_iter().filter(|(modifier, _)| modifiers.contains(*modifier));
         wanted.filter_map(|(_, sides)| sides.iter().find_map(|side| self.modifier_keys.get(side).copied())).collect()
     }
-}
-
-/// The whole layout of a keyboard, but for its actions.
-pub(crate) fn read_layout(link: &Link, keyboard: DeviceSpec) -> Outcome<GetMapReply> {
-    drop(link.xkb_use_extension(1, 0)?);
-    let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP | MapPart::VIRTUAL_MOD_MAP;
-    let request = GetMapRequest { device_spec: keyboard, full, ..Default::default() };
-    Ok(link.send_trait_request_with_reply(request)?.reply()?)
 }
 
 /// Keys of the main block come first: browsers know those past it, such as the keypad's brackets, by other names.

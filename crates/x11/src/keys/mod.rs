@@ -1,27 +1,30 @@
 //! Turns text and chords into batches of key strokes, whichever way those then travel.
 
+mod layout;
 mod map;
 mod spare;
 
 use tactum_desktop::{Error, Input};
 use tactum_scene::{Key, Modifiers};
+use x11rb::protocol::xinput::DeviceId;
 use xkeysym::Keysym;
 
-pub(crate) use self::map::{Held, Keymap, Stroke, read_layout};
+pub(crate) use self::layout::copy_layout;
+pub(crate) use self::map::{Held, Keymap, Stroke};
 use self::spare::SpareKeys;
 pub(crate) use self::spare::clear_abandoned;
 use crate::fault::{Outcome, unsupported};
-use crate::link::Link;
+
 use crate::target::Target;
 
 /// The most strokes that go out before the app must catch up.
 const BATCH: usize = 32;
 
-/// `strike` presses each stroke while it holds the given modifier keys. `seat` is the link of a second seat that the
+/// `strike` presses each stroke while it holds the given modifier keys. `seat` is a second keyboard that the
 /// app may read its keymap from.
 pub(crate) fn type_input(
     target: &Target,
-    seat: Option<&Link>,
+    seat: Option<DeviceId>,
     input: &Input,
     mut strike: impl FnMut(&[Held], &[Stroke]) -> Outcome<()>,
 ) -> Outcome<()> {

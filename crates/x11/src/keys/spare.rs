@@ -7,12 +7,15 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use tactum_desktop::{APP_DEADLINE, Cancel, Error};
+use x11rb::protocol::xinput::DeviceId;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, Keycode, ModMask, PropMode, Window};
 use x11rb::wrapper::ConnectionExt as _;
-use x11rb::{CURRENT_TIME, NO_SYMBOL, NONE};
+use x11rb::{CURRENT_TIME, NONE};
 use xkeysym::Keysym;
 
+use super::layout::{self, Binding};
 use super::{Keymap, Stroke};
+use crate::devices::PERSON;
 use crate::fault::Outcome;
 use crate::link::Link;
 
@@ -22,7 +25,7 @@ const RETRY: Duration = Duration::from_millis(5);
 /// Dropping it empties the keycodes again.
 pub(super) struct SpareKeys<'a> {
     link: &'a Link,
-    seat: Option<&'a Link>,
+    seat: Option<DeviceId>,
     map: &'a Keymap,
     symbols_per_key: usize,
     /// The window that owns the lock, once there is a loan.
@@ -33,7 +36,7 @@ pub(super) struct SpareKeys<'a> {
 }
 
 impl<'a> SpareKeys<'a> {
-    pub fn new(link: &'a Link, seat: Option<&'a Link>, map: &'a Keymap, use_shift: bool) -> Self {
+    pub fn new(link: &'a Link, seat: Option<DeviceId>, map: &'a Keymap, use_shift: bool) -> Self {
         let symbols_per_key = if use_shift { 2 } else { 1 };
         Self { link, seat, map, symbols_per_key, lock: None, changed: 0, strokes: HashMap::new() }
     }
@@ -62,15 +65,15 @@ impl<'a> SpareKeys<'a> {
             for (&symbol, mods) in pair.iter().zip([0, ModMask::SHIFT.into()]) {
                 self.strokes.insert(symbol, Stroke { code, mods, group: self.map.group });
             }
-            // Given alone, a capital letter would be taken for a pair of lower and upper case.
-            keys.push((code, [pair[0].raw(), pair[pair.len() - 1].raw()]));
+            keys.push((code, Some([pair[0].raw(), pair[pair.len() - 1].raw()])));
         }
         self.changed = self.changed.max(keys.len());
         self.write(&keys)
     }
 
-    fn write(&self, keys: &[(Keycode, [u32; 2])]) -> Outcome<()> {
-        [self.link].into_iter().chain(self.seat).try_for_each(|link| write(link, keys))
+    fn write(&self, keys: &[Binding]) -> Outcome<()> {
+        let _alone = self.link.alone()?;
+        [PERSON.keyboard].into_iter().chain(self.seat).try_for_each(|keyboard| layout::bind(self.link, keyboard, keys))
     }
 }
 
@@ -100,7 +103,7 @@ fn clear_unless_locked(link: &Link) -> Outcome<bool> {
     if link.get_selection_owner(link.atoms._TACTUM_SPARE_KEYS)?.reply()?.owner != NONE {
         return Ok(false);
     }
-    write(link, &emptied(&lent(link)?))?;
+    layout::bind(link, PERSON.keyboard, &emptied(&lent(link)?))?;
     link.delete_property(link.root, link.atoms._TACTUM_SPARE_KEYS)?;
     Ok(true)
 }
@@ -122,15 +125,6 @@ fn take_lock(link: &Link, cancel: &Cancel) -> Outcome<Window> {
     }
 }
 
-fn emptied(codes: &[Keycode]) -> Vec<(Keycode, [u32; 2])> {
-    codes.iter().map(|&code| (code, [NO_SYMBOL; 2])).collect()
-}
-
-/// Every app rereads its keymap after each request, so neighbouring keys share one.
-fn write(link: &Link, keys: &[(Keycode, [u32; 2])]) -> Outcome<()> {
-    for run in keys.chunk_by(|one, next| one.0.checked_add(1) == Some(next.0)) {
-        let symbols: Vec<_> = run.iter().flat_map(|(_, symbols)| *symbols).collect();
-        link.change_keyboard_mapping(run.len() as u8, run[0].0, 2, &symbols)?;
-    }
-    Ok(link.sync()?)
+fn emptied(codes: &[Keycode]) -> Vec<Binding> {
+    codes.iter().map(|&code| (code, None)).collect()
 }

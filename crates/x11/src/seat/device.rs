@@ -14,6 +14,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
+use super::holes;
 use crate::devices::Pair;
 use crate::fault::Outcome;
 use crate::link::Link;
@@ -132,6 +133,7 @@ pub(crate) fn remove_abandoned(link: &Link) -> Outcome<()> {
         let selection = link.intern_atom(false, name.as_bytes())?.reply()?.atom;
         if link.get_selection_owner(selection)?.reply()?.owner == NONE {
             remove(link, devices)?;
+            holes::close_abandoned(link)?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@
 
 mod device;
 mod holes;
-mod layout;
+
 mod station;
 
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
 pub(crate) use self::device::remove_abandoned;
 pub(crate) use self::station::Station;
 use crate::fault::{Outcome, unsupported};
-use crate::link::{AppId, Link};
+use crate::link::AppId;
 use crate::target::Target;
 
 /// Old clients know only 40 devices, and a station takes up to eight.
@@ -28,6 +28,7 @@ pub(crate) struct Seats(Mutex<Vec<Slot>>);
 /// The list of slots runs from the least to the most recently used.
 struct Slot {
     app: AppId,
+    grabs_all_pointers: bool,
     station: Arc<Mutex<Station>>,
 }
 
@@ -49,19 +50,25 @@ impl Seats {
         !self.0.lock().is_empty()
     }
 
+    /// Whether the app is being visited, and is of the kind that grabs every pointer for its menus.
+    pub fn visits_grabber(&self, app: AppId) -> bool {
+        let is_visiting = |slot: &Slot| slot.station.try_lock().is_none_or(|station| station.app().is_some());
+        self.0.lock().iter().any(|slot| slot.app == app && slot.grabs_all_pointers && is_visiting(slot))
+    }
+
     /// Hands an app back to the person's seat, unless it is being sent input.
-    pub fn leave(&self, person: &Link, app: AppId) {
+    pub fn leave(&self, app: AppId) {
         self.each_idle(|station| {
             if station.app() == Some(app) {
-                station.leave(person);
+                station.leave();
             }
         });
     }
 
     /// Does what is due between calls. Returns when it is next needed, or `None` if no app is being visited.
-    pub fn tend(&self, person: &Link) -> Option<Instant> {
+    pub fn tend(&self) -> Option<Instant> {
         let mut due = Vec::new();
-        self.each_idle(|station| due.extend(station.tend(person)));
+        self.each_idle(|station| due.extend(station.tend()));
         due.into_iter().min()
     }
 
@@ -82,7 +89,7 @@ impl Seats {
             None if slots.len() < MOST_STATIONS => Arc::default(),
             None => return unsupported("every second seat is busy or held by an open menu; close a menu"),
         };
-        slots.push(Slot { app: target.app(), station: station.clone() });
+        slots.push(Slot { app: target.app(), grabs_all_pointers: target.is_qt_like(), station: station.clone() });
         Ok(station)
     }
 }

@@ -13,7 +13,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::device::Seat;
 use super::holes::Holes;
-use super::layout;
+
 use crate::devices::PERSON;
 use crate::fault::{Outcome, unless_gone, unsupported};
 use crate::focus::{self, Focus};
@@ -25,6 +25,8 @@ use crate::{gesture, keys, sent};
 const VISIT_LENGTH: Duration = Duration::from_secs(120);
 /// How long the pointer hovers: time enough for a tooltip to show and be read.
 const HOVER_LENGTH: Duration = Duration::from_secs(5);
+/// How long it stays after a click. Apps ask where it is when they place a menu, which may be a little later.
+const LINGER: Duration = Duration::from_millis(600);
 /// Toolkits join two clicks that are this close in time and place.
 const DOUBLE_CLICK_TIME: Duration = Duration::from_millis(410);
 const DOUBLE_CLICK_DISTANCE: u32 = 5;
@@ -54,9 +56,9 @@ impl Station {
         self.visit.map(|visit| visit.app)
     }
 
-    /// The link of the seat that the visited app takes for its own.
-    pub fn keys(&self) -> Option<&Link> {
-        self.key_seat().map(|seat| &seat.link)
+    /// The keyboard that the visited app takes for its own.
+    pub fn keyboard(&self) -> Option<DeviceId> {
+        self.key_seat().map(|seat| seat.devices.keyboard)
     }
 
     /// Whether an open menu holds one of the keyboards.
@@ -70,12 +72,12 @@ impl Station {
     pub(super) fn arrive(&mut self, target: &Target) -> Outcome<()> {
         let (app, window, takes_core_keys) = (target.app(), target.window, target.takes_core_keys);
         if self.visit.is_some_and(|visit| visit.app != app || visit.takes_core_keys != takes_core_keys) {
-            self.leave(target.link);
+            self.leave();
         }
         let seat = made(if takes_core_keys { &mut self.core } else { &mut self.quiet }, target, takes_core_keys)?;
         let earlier = self.visit.replace(Visit { app, window, takes_core_keys, ends: Instant::now() + VISIT_LENGTH });
         seat.let_go()?;
-        layout::copy_to(&seat.link)?;
+        keys::copy_layout(&seat.link, seat.devices.keyboard)?;
         // From now on the app's grabs and changes of focus fall on this seat.
         seat.link.xinput_xi_set_client_pointer(window, seat.devices.pointer)?.check()?;
         let has_focus = unless_gone(seat.focus_line())?.is_some_and(|line| line.contains(&window));
@@ -92,10 +94,9 @@ impl Station {
 
     /// Sends real events from this station.
     pub fn send(&mut self, target: &Target, input: &Input) -> Outcome<()> {
-        // Qt reads a real key with the modifiers of the person's keyboard, but a sent one with its own. Toolkits that
-        // take core keys and are new enough to answer pings all accept sent ones.
-        if input.is_keyboard() && target.takes_core_keys && target.answers_pings {
-            return sent::send(target, self.keys(), input);
+        // Qt reads a real key with the modifiers of the person's keyboard, but a sent one with its own.
+        if input.is_keyboard() && target.is_qt_like() {
+            return sent::send(target, self.keyboard(), input);
         }
         if !target.link.is_viewable(target.window)? {
             return unsupported("a window that is minimized or on another workspace takes no real input; restore it");
@@ -105,27 +106,25 @@ impl Station {
         }
         self.part_clicks(target, input);
         let outcome = self.send_pointer(target, input);
-        self.hover_ends = Some(Instant::now() + HOVER_LENGTH);
-        if outcome.is_err() || !matches!(input, Input::Hover { .. }) {
-            self.withdraw_pointer()?;
-        }
+        self.hover_ends =
+            Some(Instant::now() + if matches!(input, Input::Hover { .. }) { HOVER_LENGTH } else { LINGER });
         outcome
     }
 
     /// Whatever fails here has gone, and needs nothing more.
-    pub(super) fn leave(&mut self, person: &Link) {
+    pub(super) fn leave(&mut self) {
         let _ = self.withdraw_pointer();
         if let Some((visit, seat)) = self.visit.zip(self.key_seat()) {
-            let _ = hand_back(person, seat, visit);
+            let _ = hand_back(seat, visit);
         }
         self.visit = None;
     }
 
     /// Returns when it is next needed.
-    pub(super) fn tend(&mut self, person: &Link) -> Option<Instant> {
+    pub(super) fn tend(&mut self) -> Option<Instant> {
         let now = Instant::now();
         if self.visit?.ends <= now {
-            self.leave(person);
+            self.leave();
         }
         if self.hover_ends.is_some_and(|end| end <= now) {
             let _ = self.withdraw_pointer();
@@ -142,7 +141,7 @@ impl Station {
     fn send_keys(&self, target: &Target, input: &Input) -> Outcome<()> {
         let seat = self.key_seat().ok_or(Error::Gone)?;
         let (link, hands) = (&seat.link, Hands::new(&seat.link)?);
-        keys::type_input(target, Some(link), input, |held, strokes| {
+        keys::type_input(target, self.keyboard(), input, |held, strokes| {
             let _alone = link.alone()?;
             if !link.is_viewable(target.window)? {
                 return Err(Error::Gone.into());
@@ -172,7 +171,13 @@ impl Station {
                 if !screen.contains(beat.at) {
                     return unsupported("that part of the window is off the screen; move the window");
                 }
-                holes.open(link, gesture::aim(link, target, beat.at)?, beat.at)?;
+                let meant = gesture::aim(link, target, beat.at)?;
+                // An app picks the window to drop on by its own idea of the screen, in which holes may be missing.
+                if matches!(input, Input::Drag { .. }) {
+                    gesture::require_uncovered(link, meant, beat.at)?;
+                } else {
+                    holes.open(link, meant, beat.at)?;
+                }
             }
             let is_first_press = beat.press.is_some() && !std::mem::replace(&mut has_pressed, true);
             if is_first_press && is_held_by_another(seat, pointer, target)? {
@@ -213,9 +218,7 @@ impl Station {
 
 impl Drop for Station {
     fn drop(&mut self) {
-        if let Some(person) = self.keys().and_then(|link| link.another().ok()) {
-            self.leave(&person);
-        }
+        self.leave();
     }
 }
 
@@ -246,7 +249,9 @@ fn is_held_by_another(seat: &Seat, device: DeviceId, target: &Target) -> Outcome
     Ok(!windows.any(|window| is_popup_of(link, window, target) && link.is_viewable(window).unwrap_or(false)))
 }
 
-fn hand_back(person: &Link, seat: &Seat, visit: Visit) -> Outcome<()> {
+fn hand_back(seat: &Seat, visit: Visit) -> Outcome<()> {
+    // A new link has the person's seat, and cannot end a grab that another of ours holds there.
+    let person = &seat.link.another()?;
     // Any window names the app, and the visited one may have closed. Toolkits keep hidden ones under the root.
     let listed = person.ask_property(person.root, person.atoms._NET_CLIENT_LIST_STACKING)?.numbers()?;
     let mut windows = listed.into_iter().chain(person.query_tree(person.root)?.reply()?.children);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use tactum_scene::Point;
 use x11rb::CURRENT_TIME;
+use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{GrabMode22, NotifyMode};
 use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, GrabMode, InputFocus, Window};
@@ -24,12 +25,15 @@ use crate::survey::{self, Survey, XWindow};
 /// one that the manager has just invited the app to make.
 const TICK: Duration = Duration::from_millis(2);
 
+/// A manager has its reasons to refuse, such as a window that stays on top, and each refusal stirs another review.
+const MOST_REQUESTS: usize = 16;
+
 pub(super) struct Claim {
     home: Focus,
     /// Front to back, as last accepted.
     order: Vec<Window>,
-    /// Orders that we have already asked the manager to mend. It may have its reasons to refuse.
-    contested: HashSet<Vec<Window>>,
+    /// How often in a row the manager has been asked to mend the order.
+    requests: usize,
     /// Each suspect process, or `None` for all, with the time when it stops being one.
     suspects: HashMap<Option<u32>, Instant>,
     /// The windows that were open when the claim began, or that the person has used since.
@@ -48,7 +52,7 @@ impl Claim {
         Ok(Some(Self {
             home,
             order: survey.order(),
-            contested: HashSet::new(),
+            requests: 0,
             suspects: HashMap::new(),
             familiar: survey.windows.iter().map(|window| window.id).collect(),
             trapped: HashSet::new(),
@@ -61,6 +65,7 @@ impl Claim {
         let now = Instant::now();
         self.extend(pid, now + super::AFTER_ACTION);
         self.intent.forget(link)?;
+        self.requests = 0;
         let shown = survey.windows.iter().filter(|window| pid.is_none_or(|pid| pid == window.pid));
         let shown: Vec<_> = shown.map(|window| window.id).collect();
         // Toolkits keep closed dialogs, to show them again.
@@ -71,6 +76,10 @@ impl Claim {
 
     pub fn extend(&mut self, pid: Option<u32>, until: Instant) {
         self.suspects.insert(pid, until);
+    }
+
+    pub fn home(&self) -> Focus {
+        self.home
     }
 
     pub fn ends(&self) -> Instant {
@@ -84,36 +93,44 @@ impl Claim {
 
     pub fn handle(&mut self, link: &Link, event: &Event) -> Outcome<()> {
         match event {
-            Event::CreateNotify(new) if !new.override_redirect => self.trap(link, new.window),
+            Event::CreateNotify(new) if !new.override_redirect => {
+                self.trap(link, new.window)?;
+                // This is a race with the manager, which has far more to do before it gives the window the focus.
+                Ok(link.flush()?)
+            }
             Event::DestroyNotify(end) => {
                 self.trapped.remove(&end.window);
                 Ok(())
             }
             Event::XinputFocusIn(arrival) if arrival.mode == NotifyMode::GRAB => match Focus::read(link)? {
                 Some(focus) if focus.window == self.home.window => Ok(()),
-                Some(focus) => while_keys_wait(link, focus, || self.settle_trap(link, focus)),
+                Some(focus) => self.settle_trap(link, focus),
                 None => link.release_device(PERSON.keyboard),
             },
             _ => self.intent.note(link, event, self.home.window),
         }
     }
 
-    /// Deals with a focus that moved past the traps, and with the order.
-    pub fn review(&mut self, link: &Link, focus: Option<Focus>, survey: &Survey) -> Outcome<()> {
-        let order = survey.order();
+    /// Deals with a focus that moved past the traps.
+    pub fn review_focus(&mut self, link: &Link, focus: Option<Focus>, survey: &Survey) -> Outcome<()> {
         if let Some(focus) = focus.filter(|focus| *focus != self.home) {
             if self.is_theft(link, focus.window)? {
-                while_keys_wait(link, focus, || self.go_home(link))?;
+                self.go_home(WaitingKeys::hold(link, focus)?)?;
                 self.trap(link, focus.window)?;
             } else {
                 if focus.window != self.home.window {
-                    self.order.clone_from(&order);
+                    self.order = survey.order();
                 }
                 self.accept(link, focus)?;
             }
         }
+        Ok(())
+    }
+
+    pub fn review_order(&mut self, link: &Link, survey: &Survey) -> Outcome<()> {
+        let order = survey.order();
         if order == self.order {
-            self.contested.clear();
+            self.requests = 0;
             return Ok(());
         }
         let Some(home) = survey.window(self.home.window) else { return Ok(()) };
@@ -125,8 +142,9 @@ impl Claim {
         }
         let raises = stacking::raises(&self.order, &order, Some(home.id), |window| intruders.contains(&window));
         if raises.is_empty() {
-            self.order = order;
-        } else if self.contested.insert(order) {
+            (self.order, self.requests) = (order, 0);
+        } else if self.requests < MOST_REQUESTS {
+            self.requests += 1;
             stacking::raise_all(link, &raises)?;
         }
         Ok(())
@@ -142,27 +160,30 @@ impl Claim {
     }
 
     fn settle_trap(&mut self, link: &Link, focus: Focus) -> Outcome<()> {
+        let waiting = WaitingKeys::hold(link, focus)?;
         if self.is_theft(link, focus.window)? {
-            return self.go_home(link);
+            return self.go_home(waiting);
         }
         // The trap hid the move from the manager and the apps, so it is made again in the open.
-        if !self.home.restore(link)? {
+        waiting.release_after(|| {
             let detour = link.resting_window(Point { x: -1, y: -1 })?;
-            link.set_input_focus(InputFocus::NONE, detour, CURRENT_TIME)?;
+            if !self.home.restore(link)? {
+                link.set_input_focus(InputFocus::NONE, detour, CURRENT_TIME)?;
+            }
             focus.restore(link)?;
             link.destroy_window(detour)?;
-        } else {
-            focus.restore(link)?;
-        }
+            Ok(())
+        })?;
         // The window that the person turned to may be raised at any moment now.
         self.order.retain(|&other| other != focus.window);
         self.order.insert(0, focus.window);
         self.accept(link, focus)
     }
 
-    fn go_home(&self, link: &Link) -> Outcome<()> {
+    fn go_home(&self, waiting: WaitingKeys) -> Outcome<()> {
         std::thread::sleep(TICK);
-        self.home.restore(link).map(drop)
+        let link = waiting.0;
+        waiting.release_after(|| self.home.restore(link).map(drop))
     }
 
     fn accept(&mut self, link: &Link, focus: Focus) -> Outcome<()> {
@@ -211,8 +232,28 @@ fn untrap(link: &Link, window: Window) -> Outcome<()> {
     link.listen_to_arrivals(window, false)
 }
 
-/// A trap's own grab would end, and let the waiting keys go, just before the focus moves on. This one does not.
-fn while_keys_wait(link: &Link, focus: Focus, work: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
-    let outcome = link.grab_device(PERSON.keyboard, focus.window, GrabMode::SYNC).and_then(|_| work());
-    link.release_device(PERSON.keyboard).and(outcome)
+/// The person's keyboard, frozen until this is dropped. A trap's own grab would end, and let the waiting keys go, just
+/// before the focus moves on.
+struct WaitingKeys<'a>(&'a Link);
+
+impl<'a> WaitingKeys<'a> {
+    fn hold(link: &'a Link, focus: Focus) -> Outcome<Self> {
+        let waiting = Self(link);
+        link.grab_device(PERSON.keyboard, focus.window, GrabMode::SYNC)?;
+        Ok(waiting)
+    }
+
+    /// No trap springs during a grab, so nobody else may move the focus between `work` and the release.
+    fn release_after(self, work: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
+        let _alone = self.0.alone()?;
+        let outcome = work();
+        drop(self);
+        outcome
+    }
+}
+
+impl Drop for WaitingKeys<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.release_device(PERSON.keyboard);
+    }
 }

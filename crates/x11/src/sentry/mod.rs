@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::XIEventMask;
-use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, GrabMode};
+use x11rb::protocol::xproto::{EventMask, GrabMode};
 use x11rb::wrapper::ConnectionExt as _;
 
 use self::claim::Claim;
@@ -44,7 +44,13 @@ struct State {
     /// How many callers are at work.
     working: usize,
     claim: Option<Claim>,
+
     hold_ends: Option<Instant>,
+
+    /// How many callers have changed the order on purpose, and will put it back.
+    lifting: usize,
+    /// The person has pressed a key since the focus was last judged.
+    typed: bool,
     /// The focus or the order may have changed since they were last judged.
     stirred: bool,
 }
@@ -61,8 +67,19 @@ impl<F: FnMut()> Drop for Until<F> {
 impl Sentry {
     pub fn start(link: Link, watch: Arc<Watch>, seats: Arc<Seats>) -> Outcome<Self> {
         let socket = link.stream().as_fd().try_clone_to_owned()?;
-        let state =
-            State { link, watch, seats, listening: false, working: 0, claim: None, hold_ends: None, stirred: false };
+        let state = State {
+            link,
+            watch,
+            seats,
+            listening: false,
+            working: 0,
+            claim: None,
+            hold_ends: None,
+
+            lifting: 0,
+            typed: false,
+            stirred: false,
+        };
         let state = Arc::new(Mutex::new(state));
         let worker = Worker::start("x11-sentry", socket, {
             let state = state.clone();
@@ -94,16 +111,27 @@ impl Sentry {
     }
 
     /// Keeps apps from grabbing the person's pointer, by grabbing it first. Its events wait and are then delivered.
-    pub fn hold_pointer(&self) -> Until<impl FnMut()> {
-        self.change(|state| {
-            let link = &state.link;
-            // On the window that it is over, the grab makes no pointer leave or enter anything.
-            let under = link.windows_at(link.root, link.pointer_position()?)?.pop().unwrap_or(link.root);
-            link.grab_device(PERSON.pointer, under, GrabMode::SYNC)?;
-            state.hold_ends = Some(Instant::now() + LONGEST_HOLD);
-            Ok(())
-        });
-        Until(|| self.change(State::end_hold))
+    /// The hold goes on for `after` once the result is dropped.
+    pub fn hold_pointer(&self, after: Duration) -> Until<impl FnMut()> {
+        self.change(State::hold);
+        Until(move || {
+            self.change(|state| {
+                state.hold_ends = state.hold_ends.min(Some(Instant::now() + after));
+                Ok(())
+            })
+        })
+    }
+
+    /// Lets the caller change the order of windows.
+    pub fn allow_lift(&self) -> Until<impl FnMut()> {
+        self.state.lock().lifting += 1;
+        Until(|| {
+            self.change(|state| {
+                state.lifting -= 1;
+                state.stirred = true;
+                Ok(())
+            })
+        })
     }
 
     /// The work itself goes on whether or not it can be guarded, and will meet a broken connection by itself.
@@ -144,6 +172,18 @@ impl State {
         outcome.and(Ok(self.link.sync()?))
     }
 
+    fn hold(&mut self) -> Outcome<()> {
+        let link = &self.link;
+        // On the window that it is over, the grab makes no pointer leave or enter anything.
+        let under = link.windows_at(link.root, link.pointer_position()?)?.pop().unwrap_or(link.root);
+        // One hold after another must not add up: this lets through what has been waiting.
+        let _alone = link.alone()?;
+        link.release_device(PERSON.pointer)?;
+        link.grab_device(PERSON.pointer, under, GrabMode::SYNC)?;
+        self.hold_ends = Some(Instant::now() + LONGEST_HOLD);
+        Ok(())
+    }
+
     fn end_hold(&mut self) -> Outcome<()> {
         if self.hold_ends.take().is_some() { self.link.release_device(PERSON.pointer) } else { Ok(()) }
     }
@@ -171,7 +211,7 @@ impl State {
         if claim_ends.is_some_and(|end| end <= now) {
             let _ = self.drop_claim();
         }
-        let alarm = [self.seats.tend(&self.link), self.hold_ends, claim_ends].into_iter().flatten().min();
+        let alarm = [self.seats.tend(), self.hold_ends, claim_ends].into_iter().flatten().min();
         if alarm.is_none() && self.working == 0 {
             self.listen(false)?;
         }
@@ -196,7 +236,15 @@ impl State {
             return Ok(());
         }
         if let Some(claim) = &mut self.claim {
-            claim.review(&self.link, focus, &survey)?;
+            claim.review_focus(&self.link, focus, &survey)?;
+            if self.lifting == 0 {
+                claim.review_order(&self.link, &survey)?;
+            }
+        }
+        if std::mem::take(&mut self.typed)
+            && let Some(focus) = self.claim.as_ref().map(Claim::home).or(focus)
+        {
+            self.seats.leave(self.link.app_of(focus.window));
         }
         if self.seats.is_in_use() { focus::mend_active_window(&self.link) } else { Ok(()) }
     }
@@ -220,14 +268,19 @@ impl State {
         if let Some(claim) = &mut self.claim {
             claim.handle(link, &event)?;
         }
-        let touched = match event {
-            _ if !self.seats.is_in_use() => None,
-            Event::XinputRawKeyPress(_) => Some(link.get_input_focus()?.reply()?.focus),
-            Event::XinputRawButtonPress(_) => link.windows_at(link.root, link.pointer_position()?)?.pop(),
-            _ => None,
-        };
-        if let Some(window) = touched {
-            self.seats.leave(link, link.app_of(window));
+        match event {
+            _ if !self.seats.is_in_use() => {}
+            // Whose key it was is judged later: just now the focus may be with a thief.
+            Event::XinputRawKeyPress(_) => (self.typed, self.stirred) = (true, true),
+            Event::XinputRawButtonPress(_) => {
+                let clicked = link.windows_at(link.root, link.pointer_position()?)?.pop();
+                clicked.into_iter().for_each(|window| self.seats.leave(link.app_of(window)));
+            }
+            // A menu that comes later than expected. This is a race with its grab.
+            Event::CreateNotify(new) if new.override_redirect && self.seats.visits_grabber(link.app_of(new.window)) => {
+                self.hold()?;
+            }
+            _ => {}
         }
         Ok(())
     }
