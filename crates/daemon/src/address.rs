@@ -37,7 +37,7 @@ pub(crate) fn all_sockets(folders: &Folders) -> Vec<PathBuf> {
 /// private ones of its own.
 pub(crate) fn desktop_name(folders: &Folders, choice: &DesktopChoice) -> String {
     let owner = match choice {
-        DesktopChoice::Live => digest(LiveSession::find().identity.unwrap_or_default().as_bytes()),
+        DesktopChoice::Live => digest(LiveSession::find().screen.as_bytes()),
         _ => path_digest(&[&folders.home, &folders.config, &folders.state]),
     };
     format!("{choice}@{owner}")

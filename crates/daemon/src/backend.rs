@@ -19,6 +19,8 @@ pub(crate) struct Backend {
 pub(crate) struct LiveSession {
     /// The same for all clients that should share a daemon. `None` if there is no session.
     pub identity: Option<String>,
+    /// The same for all daemons that see the same windows.
+    pub screen: String,
     /// The environment named no session.
     pub is_guess: bool,
     /// The daemon needs this from its client: having no ancestors, it could not discover the session itself.
@@ -79,7 +81,7 @@ mod platform {
             // What follows the comma is the bus's guid, which an address may or may not carry.
             let bus = variable(&env, "DBUS_SESSION_BUS_ADDRESS").and_then(|address| address.split(',').next());
             let identity = display(&env).map(|display| format!("{display} {}", bus.unwrap_or_default()));
-            Self { identity, is_guess, env }
+            Self { identity, screen: display(&env).unwrap_or_default().into(), is_guess, env }
         }
     }
 
@@ -120,7 +122,12 @@ mod platform {
     impl LiveSession {
         /// macOS charges permissions to the app that hosts the agent, so each host has a daemon of its own.
         pub fn find() -> Self {
-            Self { identity: Some(format!("{:?}", native::responsible_pid())), is_guess: false, env: Vec::new() }
+            Self {
+                identity: Some(format!("{:?}", native::responsible_pid())),
+                screen: String::new(),
+                is_guess: false,
+                env: Vec::new(),
+            }
         }
     }
 
