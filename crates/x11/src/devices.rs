@@ -46,7 +46,16 @@ impl Link {
     /// Whether the grab was granted. Under `GrabMode::SYNC`, the device's events wait, unharmed, for the release.
     pub fn grab_device(&self, device: DeviceId, window: Window, mode: GrabMode) -> Outcome<bool> {
         let (paired, owner) = (GrabMode::ASYNC, GrabOwner::NO_OWNER);
-        let asked = self.xinput_xi_grab_device(window, CURRENT_TIME, NONE, device, mode, paired, owner, &[])?;
+        let asked = self.xinput_xi_grab_device(
+            window,
+            CURRENT_TIME,
+            NONE,
+            device,
+            mode,
+            paired,
+            owner,
+            &[XIEventMask::BUTTON_PRESS.into()],
+        )?;
         Ok(asked.reply()?.status == GrabStatus::SUCCESS)
     }
 
@@ -87,6 +96,11 @@ impl Link {
     pub fn pointer_position(&self) -> Outcome<Point> {
         let pointer = self.query_pointer(self.root)?.reply()?;
         Ok(Point { x: pointer.root_x.into(), y: pointer.root_y.into() })
+    }
+
+    /// The innermost one. A grab on it makes the pointer neither leave nor enter anything.
+    pub fn window_under_pointer(&self) -> Outcome<Window> {
+        Ok(self.windows_at(self.root, self.pointer_position()?)?.pop().unwrap_or(self.root))
     }
 
     /// An invisible window of one pixel that no manager handles, for a focus or a pointer to rest on.

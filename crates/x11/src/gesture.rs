@@ -5,7 +5,7 @@ use std::time::Duration;
 use tactum_desktop::{Button, Input};
 use tactum_scene::{Modifiers, Point, Rect};
 use x11rb::protocol::shape::{ConnectionExt as _, SK};
-use x11rb::protocol::xproto::{ConnectionExt as _, MapState, Window};
+use x11rb::protocol::xproto::{ConnectionExt as _, Window};
 
 use crate::fault::{Outcome, unless_gone, unsupported};
 use crate::keys::{Held, Keymap};
@@ -61,12 +61,8 @@ pub(crate) fn perform(
 /// The window that a beat is meant for: the target, or the popup of its app that lies in front at that point.
 pub(crate) fn aim(link: &Link, target: &Target, at: Point) -> Outcome<Window> {
     let children = link.query_tree(link.root)?.reply()?.children;
-    for window in children.into_iter().rev().filter(|&window| link.app_of(window) == target.app()) {
-        let Ok(attributes) = link.get_window_attributes(window)?.reply() else { continue };
-        if attributes.override_redirect
-            && attributes.map_state == MapState::VIEWABLE
-            && unless_gone(takes_pointer(link, window, at))? == Some(true)
-        {
+    for window in children.into_iter().rev() {
+        if target.shows_popup(link, window) && unless_gone(takes_pointer(link, window, at))? == Some(true) {
             return Ok(window);
         }
     }

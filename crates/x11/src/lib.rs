@@ -13,6 +13,7 @@ mod keys;
 mod link;
 mod manage;
 mod private;
+mod process;
 mod seat;
 mod sent;
 mod sentry;

@@ -19,13 +19,13 @@ use crate::{gesture, keys};
 const GROUP_SHIFT: u16 = 13;
 
 /// `seat` is the second keyboard that the app takes for its own.
-pub(crate) fn send(target: &Target, seat: Option<DeviceId>, input: &Input) -> Outcome<()> {
+pub(crate) fn send(target: &Target, seat: DeviceId, input: &Input) -> Outcome<()> {
     let clock = Clock::read(target.link)?;
     if input.is_keyboard() { send_keys(target, seat, input, &clock) } else { send_pointer(target, input, &clock) }
 }
 
-fn send_keys(target: &Target, seat: Option<DeviceId>, input: &Input, clock: &Clock) -> Outcome<()> {
-    keys::type_input(target, seat, input, |held, strokes| {
+fn send_keys(target: &Target, seat: DeviceId, input: &Input, clock: &Clock) -> Outcome<()> {
+    keys::type_input(target, Some(seat), input, |held, strokes| {
         for stroke in strokes {
             let state = keys::state(held, stroke.mods | u16::from(stroke.group) << GROUP_SHIFT).into();
             let event = KeyPressEvent { detail: stroke.code, state, ..blank(target.link, target.window, clock) };

@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 
 use tactum_desktop::{APP_DEADLINE, Cancel, Error};
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask, Window};
-use x11rb::wrapper::ConnectionExt as _;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask, MapState, Window};
 
 use crate::fault::{Fault, Outcome};
 use crate::link::{AppId, Link};
-use crate::survey;
+use crate::{process, survey};
 
-/// The time that an app which answers no ping gets to read its events.
-const BLIND_WAIT: Duration = Duration::from_millis(30);
+/// An app that answers no ping has read its events once it is seen asleep so often in a row, this far apart. Once would
+/// not do: it also sleeps while it waits for the server.
+const NAPS: usize = 4;
+const GLANCE: Duration = Duration::from_millis(4);
 
 pub(crate) struct Target<'a> {
     pub link: &'a Link,
@@ -58,10 +59,17 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Qt and Chromium take core keys and answer pings. They accept sent keys, and for a menu or a drag they grab every
+    /// Qt and the browsers take core keys and answer pings. They accept sent keys, and for a menu or a drag most grab every
     /// pointer that they can get.
     pub fn is_qt_like(&self) -> bool {
         self.takes_core_keys && self.answers_pings
+    }
+
+    /// Whether `window` is an open menu, or the like, of the target's app. It asks on `link`.
+    pub fn shows_popup(&self, link: &Link, window: Window) -> bool {
+        let attributes = || link.get_window_attributes(window).ok()?.reply().ok();
+        link.app_of(window) == self.app()
+            && attributes().is_some_and(|it| it.override_redirect && it.map_state == MapState::VIEWABLE)
     }
 
     pub fn count_sent(&self, count: usize) {
@@ -94,11 +102,7 @@ impl<'a> Target<'a> {
         static SERIAL: AtomicU32 = AtomicU32::new(1);
         let (link, atoms) = (self.link, &self.link.atoms);
         if !self.answers_pings {
-            link.sync()?;
-            if self.sent.get() > 0 {
-                self.cancel.pause(BLIND_WAIT);
-            }
-            return link.bounds(self.window).map(drop);
+            return self.await_sleep();
         }
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         let question = [atoms._NET_WM_PING, 0, self.window, serial, 0];
@@ -113,5 +117,20 @@ impl<'a> Target<'a> {
             }
         }
         Err(Error::Unresponsive.into())
+    }
+
+    fn await_sleep(&self) -> Outcome<()> {
+        let (pid, deadline) = (self.pid()?, Instant::now() + APP_DEADLINE);
+        let mut naps = 0;
+        while naps < NAPS {
+            if Instant::now() > deadline {
+                // One that runs all the time, such as a game, reads its events as it goes.
+                return if process::is_stopped(pid) { Err(Error::Unresponsive.into()) } else { Ok(()) };
+            }
+            std::thread::sleep(GLANCE);
+            self.link.bounds(self.window)?;
+            naps = if process::is_asleep(pid) { naps + 1 } else { 0 };
+        }
+        Ok(())
     }
 }

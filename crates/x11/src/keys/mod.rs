@@ -4,6 +4,8 @@ mod layout;
 mod map;
 mod spare;
 
+use std::time::{Duration, Instant};
+
 use tactum_desktop::{Error, Input};
 use tactum_scene::{Key, Modifiers};
 use x11rb::protocol::xinput::DeviceId;
@@ -19,6 +21,9 @@ use crate::target::Target;
 
 /// The most strokes that go out before the app must catch up.
 const BATCH: usize = 32;
+/// Fewer go to an app that is slow over them, so that it is not taken for frozen and can be stopped in time.
+const FIRST_PACE: usize = 4;
+const BRISK: Duration = Duration::from_millis(100);
 
 /// `strike` presses each stroke while it holds the given modifier keys. `seat` is a second keyboard that the
 /// app may read its keymap from.
@@ -33,7 +38,7 @@ pub(crate) fn type_input(
     let held = map.holding(modifiers);
     // With a modifier held, Shift cannot pick between two characters of a spare key.
     let mut spares = SpareKeys::new(target.link, seat, &map, held.is_empty());
-    let mut rest = &symbols[..];
+    let (mut rest, mut pace) = (&symbols[..], FIRST_PACE);
     while !rest.is_empty() {
         let (length, lacking) = next_batch(rest, spares.room(), |symbol| map.stroke(symbol).is_some());
         if length == 0 {
@@ -43,9 +48,14 @@ pub(crate) fn type_input(
         spares.lend(&lacking, target.cancel)?;
         let strokes: Vec<_> =
             batch.iter().filter_map(|&symbol| map.stroke(symbol).or_else(|| spares.stroke(symbol))).collect();
-        strike(&held, &strokes)?;
-        target.count_sent(length);
-        if later.is_empty() { target.finished() } else { target.ready() }?;
+        let mut unsent = &strokes[..];
+        while let Some(run) = unsent.split_off(..pace.min(unsent.len())).filter(|run| !run.is_empty()) {
+            let start = Instant::now();
+            strike(&held, run)?;
+            target.count_sent(run.len());
+            if later.is_empty() && unsent.is_empty() { target.finished() } else { target.ready() }?;
+            pace = if start.elapsed() < BRISK { BATCH.min(pace * 2) } else { pace.div_ceil(2) };
+        }
         rest = later;
     }
     Ok(())

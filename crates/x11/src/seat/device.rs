@@ -4,7 +4,7 @@ use tactum_desktop::Error;
 use tactum_scene::Point;
 use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{
-    ChangeMode, ConnectionExt as _, Device, DeviceId, DeviceType, GrabMode22, HierarchyChange, HierarchyChangeData,
+    ChangeMode, ConnectionExt as _, Device, DeviceType, GrabMode22, HierarchyChange, HierarchyChangeData,
     HierarchyChangeDataAddMaster, HierarchyChangeDataRemoveMaster,
 };
 use x11rb::protocol::xproto::{
@@ -33,8 +33,7 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    /// Window managers never see a seat that sends no core events: it raises nothing and fires no shortcut.
-    pub fn create(other: &Link, sends_core: bool) -> Outcome<Self> {
+    pub fn create(other: &Link) -> Outcome<Self> {
         let link = other.another()?;
         let screen = link.bounds(link.root)?;
         // At an edge, but away from the corners that people aim for.
@@ -47,7 +46,7 @@ impl Seat {
         remove_abandoned(&link)?;
         link.set_selection_owner(rest, link.intern_atom(false, name.as_bytes())?.reply()?.atom, CURRENT_TIME)?;
         let len = 2 + name.len().div_ceil(4) as u16;
-        let add = HierarchyChangeDataAddMaster { send_core: sends_core, enable: true, name: name.clone().into() };
+        let add = HierarchyChangeDataAddMaster { send_core: true, enable: true, name: name.clone().into() };
         link.xinput_xi_change_hierarchy(&[HierarchyChange { len, data: HierarchyChangeData::AddMaster(add) }])?
             .check()?;
         let devices = seats(&link)?.into_iter().find(|(its_name, _)| *its_name == name).map(|(_, devices)| devices);
@@ -105,16 +104,11 @@ impl Seat {
         Ok(self.link.sync()?)
     }
 
-    /// Whether an app has grabbed the device. The test grabs on the window that the device is at, to disturb least.
-    pub fn is_grabbed(&self, device: DeviceId) -> Outcome<bool> {
-        let link = &self.link;
-        let at = if device == self.devices.keyboard {
-            self.focus_line()?.first().copied()
-        } else {
-            link.windows_at(link.root, link.pointer_position()?)?.pop()
-        };
-        let granted = link.grab_device(device, at.unwrap_or(self.rest), GrabMode::ASYNC)?;
-        link.release_device(device)?;
+    /// Whether an app has grabbed the keyboard.
+    pub fn is_grabbed(&self) -> Outcome<bool> {
+        let (link, keyboard) = (&self.link, self.devices.keyboard);
+        let granted = link.grab_device(keyboard, self.rest, GrabMode::ASYNC)?;
+        link.release_device(keyboard)?;
         link.flush()?;
         Ok(!granted)
     }

@@ -6,6 +6,7 @@
 mod device;
 mod holes;
 
+mod pointing;
 mod station;
 
 use std::sync::Arc;
@@ -13,14 +14,15 @@ use std::time::Instant;
 
 use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
 
+use self::device::Seat;
 pub(crate) use self::device::remove_abandoned;
 pub(crate) use self::station::Station;
 use crate::fault::{Outcome, unsupported};
 use crate::link::AppId;
 use crate::target::Target;
 
-/// Old clients know only 40 devices, and a station takes up to eight.
-const MOST_STATIONS: usize = 4;
+/// Old clients know only 40 devices, and a station takes four.
+const MOST_STATIONS: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Seats(Mutex<Vec<Slot>>);
@@ -86,7 +88,7 @@ impl Seats {
         let own = slots.iter().position(|slot| slot.app == target.app());
         let station = match own.or_else(|| free(slots.len() < MOST_STATIONS)) {
             Some(index) => slots.remove(index).station,
-            None if slots.len() < MOST_STATIONS => Arc::default(),
+            None if slots.len() < MOST_STATIONS => Arc::new(Mutex::new(Station::new(Seat::create(target.link)?))),
             None => return unsupported("every second seat is busy or held by an open menu; close a menu"),
         };
         slots.push(Slot { app: target.app(), grabs_all_pointers: target.is_qt_like(), station: station.clone() });

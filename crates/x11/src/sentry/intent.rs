@@ -10,6 +10,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, Keycode, Window};
 use crate::fault::Outcome;
 use crate::link::Link;
 use crate::manage::FROM_PAGER;
+use crate::process::descends;
 use crate::stacking::PUT_BACK;
 use crate::survey::XWindow;
 
@@ -127,12 +128,4 @@ fn under_pointer(link: &Link) -> Outcome<Vec<Window>> {
         windows.extend(link.windows_at(frame, link.bounds(frame)?.center())?);
     }
     Ok(windows)
-}
-
-fn descends(pid: u32, ancestor: u32) -> bool {
-    let parent = |pid: &u32| {
-        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-        status.lines().find_map(|line| line.strip_prefix("PPid:")?.trim().parse().ok())
-    };
-    ancestor != 0 && std::iter::successors(Some(pid), parent).any(|pid| pid == ancestor)
 }

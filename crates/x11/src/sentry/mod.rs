@@ -174,8 +174,7 @@ impl State {
 
     fn hold(&mut self) -> Outcome<()> {
         let link = &self.link;
-        // On the window that it is over, the grab makes no pointer leave or enter anything.
-        let under = link.windows_at(link.root, link.pointer_position()?)?.pop().unwrap_or(link.root);
+        let under = link.window_under_pointer()?;
         // One hold after another must not add up: this lets through what has been waiting.
         let _alone = link.alone()?;
         link.release_device(PERSON.pointer)?;
@@ -272,10 +271,7 @@ impl State {
             _ if !self.seats.is_in_use() => {}
             // Whose key it was is judged later: just now the focus may be with a thief.
             Event::XinputRawKeyPress(_) => (self.typed, self.stirred) = (true, true),
-            Event::XinputRawButtonPress(_) => {
-                let clicked = link.windows_at(link.root, link.pointer_position()?)?.pop();
-                clicked.into_iter().for_each(|window| self.seats.leave(link.app_of(window)));
-            }
+            Event::XinputRawButtonPress(_) => self.seats.leave(link.app_of(link.window_under_pointer()?)),
             // A menu that comes later than expected. This is a race with its grab.
             Event::CreateNotify(new) if new.override_redirect && self.seats.visits_grabber(link.app_of(new.window)) => {
                 self.hold()?;
