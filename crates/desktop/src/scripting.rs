@@ -28,8 +28,8 @@ pub trait Scripting {
     /// Returns the item's new path.
     fn rename(&self, item: &Path, name: &str) -> Result<PathBuf>;
 
-    /// Returns where the item now lies in the trash.
-    fn trash(&self, item: &Path) -> Result<PathBuf>;
+    /// Returns where the item now lies in the trash, if the file manager tells.
+    fn trash(&self, item: &Path) -> Result<Option<PathBuf>>;
 
     /// Has a file manager's window show another folder. Files are opened by [`crate::Apps::launch`].
     fn open_folder(&self, window: WindowId, folder: &Path) -> Result<()>;

@@ -31,7 +31,7 @@ pub(crate) fn checks(mac: &dyn Mac) -> Vec<Check> {
     };
     let automation = |name, id| match mac.automation_status(id) {
         ScriptError::UNDECIDED => Check::fine(name, "macOS will ask at the first use"),
-        ScriptError::NOT_RUNNING => Check::fine(name, "known only while the app runs"),
+        ScriptError::NOT_RUNNING | ScriptError::TIMED_OUT => Check::fine(name, "known only while the app answers"),
         status => permission(name, AUTOMATION, status == 0, Health::Degraded, "the script route is off"),
     };
     let (trusted, may_capture) = (mac.ax().is_trusted(), mac.may_capture());

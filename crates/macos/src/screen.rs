@@ -21,7 +21,7 @@ impl Screen for MacDesktop {
                 if window.minimized {
                     return Err(Error::Unsupported("a minimized window has no pixels; restore it first".into()));
                 }
-                (self.mac.capture_window(number), window.bounds)
+                (self.mac.capture_window(number, window.bounds), window.bounds)
             }
             CaptureArea::Screen(area) => {
                 if !self.mac.displays().iter().any(|display| display.bounds.intersection(area) == Some(area)) {

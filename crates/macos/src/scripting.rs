@@ -51,6 +51,15 @@ fn vacant(path: PathBuf) -> Result<PathBuf> {
     }
 }
 
+/// Apps name a file by its URL or by its path.
+fn path_in(text: &str) -> Option<PathBuf> {
+    let path = match text.strip_prefix("file://") {
+        Some(url) => percent_encoding::percent_decode_str(url.trim_start_matches("localhost")).decode_utf8_lossy(),
+        None => text.into(),
+    };
+    path.starts_with('/').then(|| Path::new(&*path).components().collect())
+}
+
 fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
@@ -78,14 +87,11 @@ impl MacDesktop {
             return Err(Error::Unsupported(format!("{} does not take this script", target.window.app.name)));
         }
         let window = self.remote(target.element).read(&["AXTitle", "AXDocument"])?;
-        let file = window.text("AXDocument").strip_prefix("file://").map(|url| {
-            let path = percent_encoding::percent_decode_str(url.trim_start_matches("localhost")).decode_utf8_lossy();
-            resolved(Path::new(&*path))
-        });
+        let file = path_in(window.text("AXDocument")).as_deref().map(resolved);
         let reply = self.script(listing, &[])?;
         let fields: Vec<_> = reply.split(SEPARATOR).collect();
         let mut matches = fields.as_chunks::<3>().0.iter().filter_map(|[id, title, path]| {
-            let path = (!path.is_empty()).then(|| resolved(Path::new(path)));
+            let path = path_in(path).as_deref().map(resolved);
             let is_ours = if file.is_some() { path == file } else { *title == window.text("AXTitle") };
             is_ours.then(|| ScriptedWindow { id: id.to_string(), path })
         });
@@ -129,9 +135,9 @@ impl Scripting for MacDesktop {
         self.script(Script::Rename, &[parent, &old, &new]).map(|_| path)
     }
 
-    fn trash(&self, item: &Path) -> Result<PathBuf> {
+    fn trash(&self, item: &Path) -> Result<Option<PathBuf>> {
         let (parent, name) = parent_and_name(item)?;
-        Ok(Path::new(&self.script(Script::Trash, &[parent, &name])?).components().collect())
+        Ok(path_in(&self.script(Script::Trash, &[parent, &name])?))
     }
 
     fn open_folder(&self, window: WindowId, folder: &Path) -> Result<()> {

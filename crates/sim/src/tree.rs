@@ -8,7 +8,7 @@ use tactum_scene::{Point, Rect};
 
 use crate::widget::{Pane, SHEET_WIDTH, Sheet, TITLE_BAR, Widget};
 use crate::world::{PANEL_SERVICE, Window, World};
-use crate::{Fault, menus};
+use crate::{Fault, apps, menus};
 
 pub const SYSTEM_WIDE: Element = Element(0);
 const WINDOW_KEY: &str = "window";
@@ -152,10 +152,7 @@ impl Tree {
             widget = widget.with("AXCloseButton", Value::Element(self.id(window.pid, window.number, "close")));
         }
         if let Some(path) = pane.document {
-            widget = widget.text(
-                "AXDocument",
-                format!("file://{}", path.to_string_lossy().replace('%', "%25").replace(' ', "%20")),
-            );
+            widget = widget.text("AXDocument", apps::url_of(&path));
         }
         let parent = Some(self.application(window.pid));
         let at = Live {

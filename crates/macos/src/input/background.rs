@@ -83,7 +83,7 @@ impl MacDesktop {
         let player =
             Player { desktop: self, pid, destination: &destination, obstacle: &obstacle, touched: &touched, cancel };
         if let (Some(aim), Input::Click { .. }, Transport::SkyLight, true) = (aim, input, transport, is_chromium) {
-            player.post(&gesture::primer(aim)).map_err(|cause| Error::Unsupported(cause.into()))?;
+            player.post(&gesture::primer(aim, surface.origin)).map_err(|cause| Error::Unsupported(cause.into()))?;
         }
         player.play(strokes)
     }

@@ -130,12 +130,12 @@ fn drag(from: Point, to: Point) -> Vec<Step> {
     steps
 }
 
-/// Chromium ignores a posted click until one has come before it. This one lands outside every window.
-pub(super) fn primer(aim: Point) -> Vec<Step> {
-    const NOWHERE: Point = Point { x: -1, y: -1 };
+/// Chromium ignores a posted click until one has come before it. This one lands just outside its window.
+pub(super) fn primer(aim: Point, origin: Point) -> Vec<Step> {
+    let outside = Point { x: origin.x - 1, y: origin.y - 1 };
     vec![
         (mouse(MousePhase::Move, aim, 0), Duration::from_millis(15)),
-        (mouse(MousePhase::Down, NOWHERE, 1), KEY_GAP),
-        (mouse(MousePhase::Up, NOWHERE, 1), Duration::from_millis(100)),
+        (mouse(MousePhase::Down, outside, 1), KEY_GAP),
+        (mouse(MousePhase::Up, outside, 1), Duration::from_millis(100)),
     ]
 }

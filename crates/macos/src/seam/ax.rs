@@ -8,6 +8,10 @@ use tactum_scene::{Point, Rect};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Element(pub u64);
 
+impl Element {
+    pub const UNKNOWN: Self = Self(u64::MAX);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AxError(pub i32);
 

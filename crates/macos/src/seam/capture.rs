@@ -31,8 +31,8 @@ pub struct Observation {
 pub trait Capture {
     fn may_capture(&self) -> bool;
 
-    /// The window alone, whatever covers it.
-    fn capture_window(&self, window: u32) -> Result<Bitmap, String>;
+    /// The window alone, whatever covers it. `bounds` are where it is now.
+    fn capture_window(&self, window: u32, bounds: Rect) -> Result<Bitmap, String>;
 
     /// `area` lies within one display.
     fn capture_area(&self, area: Rect) -> Result<Bitmap, String>;

@@ -21,7 +21,7 @@ pub use workspace::{Opened, Pasteboard, PasteboardItem, RunningApp, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
-    /// From the `AXObserver` of that process.
+    /// From the `AXObserver` of that process. An element that no call has returned comes as [`Element::UNKNOWN`].
     Ax { pid: u32, element: Element, name: String },
     /// Another app came to the front.
     Activated,

@@ -11,7 +11,7 @@ pub const SEPARATOR: char = '\u{1e}';
 /// Windows and documents are addressed by the id that [`Script::FinderWindows`] or [`Script::EditorWindows`] gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
-    /// Replies with the id, title and folder of each window, front to back. A search or Recents has no folder.
+    /// Replies with the id, title and folder's URL of each window, front to back. A search or Recents has no folder.
     FinderWindows,
     /// Window id, folder.
     ShowFolder,
@@ -21,9 +21,9 @@ pub enum Script {
     Move,
     /// Parent folder, the item's name, its new name.
     Rename,
-    /// Parent folder, the item's name. Replies with its path in the trash.
+    /// Parent folder, the item's name. Replies with its URL in the trash, or nothing if it is not there.
     Trash,
-    /// Replies with the id, title and file of each document window, front to back.
+    /// Replies with the id, title and file's path of each document window, front to back.
     EditorWindows,
     /// Window id. Replies with `true` or `false` for whether it is modified, then the text.
     ReadDocument,

@@ -7,6 +7,10 @@ pub fn trash_in(home: &Path) -> PathBuf {
     home.join(".Trash")
 }
 
+pub fn url_of(path: &Path) -> String {
+    format!("file://{}", path.to_string_lossy().replace('%', "%25").replace(' ', "%20"))
+}
+
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use calculator::Calculator;
-pub use files::{move_without_replacing, trash, trash_in};
+pub use files::{move_without_replacing, trash, trash_in, url_of};
 pub use finder::Finder;
 pub use notes::Notes;
 pub use recorded::Recorded;

@@ -77,7 +77,7 @@ impl Capture for SimMac {
         self.is_granted(Permission::ScreenRecording)
     }
 
-    fn capture_window(&self, window: u32) -> Result<Bitmap, String> {
+    fn capture_window(&self, window: u32, _bounds: Rect) -> Result<Bitmap, String> {
         let world = self.world();
         let window = world.window(window).ok_or("no such window")?;
         Ok(paint(&world, window.frame, [window].into_iter()))

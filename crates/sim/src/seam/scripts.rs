@@ -33,14 +33,14 @@ fn in_finder(world: &mut World, script: Script, args: &[&str]) -> Option<io::Res
     let done = match (script, args) {
         (Script::FinderWindows, []) => {
             let title = |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            return Some(Ok(listing(finder.folders().map(|(id, at)| (id, title(&at), format!("{}/", at.display()))))));
+            return Some(Ok(listing(finder.folders().map(|(id, at)| (id, title(&at), apps::url_of(&at) + "/")))));
         }
         (Script::ShowFolder, [id, folder]) => Ok(finder.show(id.parse().ok()?, Path::new(folder))?),
         (Script::NewFolder, [folder, name]) => fs::create_dir(item(folder, name)),
         (Script::Move, [folder, name, to]) => apps::move_without_replacing(&item(folder, name), &item(to, name)),
         (Script::Rename, [folder, name, new]) => apps::move_without_replacing(&item(folder, name), &item(folder, new)),
         (Script::Trash, [folder, name]) => {
-            return Some(apps::trash(&item(folder, name), &home).map(|path| path.display().to_string()));
+            return Some(apps::trash(&item(folder, name), &home).map(|path| apps::url_of(&path)));
         }
         _ => return None,
     };

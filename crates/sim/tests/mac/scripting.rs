@@ -15,7 +15,7 @@ fn finder_takes_awkward_names_as_data() {
     let moved = scripting.move_item(&mac.folder.join("a.txt"), &folder).unwrap();
     let renamed = scripting.rename(&moved, NAME).unwrap();
     assert_eq!(fs::read_to_string(mac.folder.join(NAME).join(NAME)).unwrap(), "a.txt");
-    assert_eq!(fs::read_to_string(scripting.trash(&renamed).unwrap()).unwrap(), "a.txt");
+    assert_eq!(fs::read_to_string(scripting.trash(&renamed).unwrap().unwrap()).unwrap(), "a.txt");
     scripting.open_folder(finder, &folder).unwrap();
     assert_eq!(mac.sim.finder_folders(), [folder]);
 }
