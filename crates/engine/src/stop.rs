@@ -13,6 +13,8 @@ pub(crate) struct Stop {
     /// Screen text within it is already quoted.
     pub message: String,
     pub extra: Option<Box<Extra>>,
+    /// The cause may go away by itself in a moment.
+    pub may_pass: bool,
 }
 
 pub(crate) enum Extra {
@@ -22,7 +24,7 @@ pub(crate) enum Extra {
 
 impl Stop {
     pub fn new(outcome: Outcome, message: impl Into<String>) -> Self {
-        Self { outcome, message: message.into(), extra: None }
+        Self { outcome, message: message.into(), extra: None, may_pass: false }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

@@ -2,17 +2,23 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use tactum_desktop::{Act, Elements, Error, EventSink, Habits, Reach, Result, WindowId};
-use tactum_scene::{Handle, Node, Point, Rect, Role};
+use tactum_desktop::{
+    Act, Cancel, Elements, Error, EventSink, Habits, Input, Inputs, Reach, Result, Transport, WindowId, Windows,
+};
+use tactum_scene::{Chord, Handle, Key, Modifiers, NamedKey, Node, Point, Rect, Role, Scene};
 use tactum_x11::XWindow;
 
 use crate::LinuxDesktop;
-use crate::atspi::{Frame, Reader};
+use crate::atspi::{Frame, Reader, SHUFFLED};
+use crate::desktop::x_id;
 use crate::toolkit::Toolkit;
 
 const NO_TREE: &str = "This app exports no accessibility tree. Qt, Chromium, Electron and Firefox apps do when started by \
                        `open`; otherwise read it by its pixels";
+
+const RELOAD_PATIENCE: Duration = Duration::from_millis(2_500);
 /// Handles of the stand-in elements of a window with no tree lie above all real ones.
 const BLIND_MARK: u64 = 1 << 63;
 
@@ -49,6 +55,10 @@ impl LinuxDesktop {
             let all = bus.all_surfaces().await?.into_iter().flat_map(|(_, surfaces)| surfaces.unwrap_or_default());
             Ok(all.filter(|surface| surface.title == title).collect())
         })?;
+        if surfaces.iter().any(|surface| surface.peer.toolkit.is_browser()) {
+            // A browser stops updating a page that it believes to be covered.
+            _ = self.with_x11(|x11| x11.keep_drawn(window.id));
+        }
         let taken: Vec<_> = self.frames.lock().values().map(|frame| frame.handle).collect();
         let free = surfaces
             .iter()
@@ -60,6 +70,31 @@ impl LinuxDesktop {
 
     fn reader(&self, window: WindowId, reach: Reach) -> Result<Reader> {
         Ok(Reader::new(self.frame_of(window)?.ok_or_else(|| Error::Unsupported(NO_TREE.into()))?, reach))
+    }
+
+    /// Runs `work` while the app takes the window for the active one, and a second seat for its keyboard and pointer.
+    fn as_if_active<T>(&self, window: WindowId, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        // A Wayland compositor gives an app no focus that the person did not.
+        let Ok(id) = x_id(window, "focus") else { return work() };
+        let (mut work, mut result) = (Some(work), Err(Error::Gone));
+        self.with_x11(|x11| {
+            x11.with_window_focus(id, &mut || result = work.take().map_or(Err(Error::Gone), |work| work()))
+        })?;
+        result
+    }
+
+    /// Has a file manager list its folder again, which changes nothing.
+    fn reload_listing(&self, id: WindowId) -> bool {
+        let windows = self.windows().unwrap_or_default();
+        let Some(window) = windows.iter().find(|window| window.id == id && window.owner.is_none()) else {
+            return false;
+        };
+        let is_blocked = windows.iter().any(|other| other.modal && other.app.pid == window.app.pid);
+        !is_blocked && self.press_quietly(id, Chord { modifiers: Modifiers::CTRL, key: Key::Char('r') }).is_ok()
+    }
+
+    fn press_quietly(&self, window: WindowId, chord: Chord) -> Result<()> {
+        self.send(window, Transport::SecondSeat, &Input::Keys { chord, repeat: 1 }, &Cancel::default())
     }
 
     /// A window with no tree is one canvas.
@@ -91,17 +126,43 @@ impl Elements for LinuxDesktop {
         match self.frames.lock().get(&window) {
             Some(frame) => frame.peer.toolkit.habits(),
             // Its tree may be about to appear, with nothing to announce it.
-            None => Habits { max_age: std::time::Duration::ZERO, ..Habits::default() },
+            None => Habits { max_age: Duration::ZERO, ..Habits::default() },
         }
     }
 
     fn read(&self, window: WindowId, root: Option<Handle>, reach: Reach) -> Result<Vec<Node>> {
         let Some(frame) = self.frame_of(window)? else { return self.blind_tree(window) };
-        let bus = self.bus()?;
-        let read = self.run(async move {
-            bus.watch(&frame.peer).await?;
-            Reader::new(frame, reach).read(root).await
-        });
+        let read_tree = || {
+            let (bus, frame) = (self.bus()?, frame.clone());
+            self.run(async move {
+                bus.watch(&frame.peer).await?;
+                Reader::new(frame, reach).read(root).await
+            })
+        };
+        let mut read = read_tree();
+        if let Some(menu) = root.filter(|_| {
+            reach == Reach::Whole
+                && x_id(window, "keys").is_ok()
+                && read.as_ref().is_ok_and(|nodes| frame.peer.is_unfilled_menu(nodes))
+        }) {
+            let peer = frame.peer.clone();
+            if self.as_if_active(window, || self.run(async move { peer.open_menu(menu).await }))? {
+                self.press_quietly(window, Chord::plain(NamedKey::Escape))?;
+            }
+            read = read_tree();
+        }
+        let is_shuffled = |read: &Result<Vec<Node>>| {
+            read.iter().flatten().any(|node| node.role == Role::Canvas && node.help == SHUFFLED)
+        };
+        if is_shuffled(&read) && frame.peer.is_file_manager {
+            frame.peer.set_reloading(true);
+            // The rows come back one by one, and nothing marks the last.
+            let deadline = Instant::now() + RELOAD_PATIENCE * u32::from(self.reload_listing(window));
+            while is_shuffled(&read) && Instant::now() < deadline {
+                read = self.flush_events(window).and_then(|()| read_tree());
+            }
+            frame.peer.set_reloading(false);
+        }
         if root.is_none() && read == Err(Error::Gone) {
             // The window may live on with a new frame.
             self.frames.lock().remove(&window);
@@ -145,6 +206,19 @@ impl Elements for LinuxDesktop {
 
     fn act(&self, window: WindowId, handle: Handle, act: &Act) -> Result<()> {
         let (peer, act) = (self.reader(window, Reach::Shown)?.peer, act.clone());
-        self.run(async move { peer.act(handle, &act).await })
+        let needs_own_seat = peer.needs_own_seat(handle, &act);
+        let work = || self.run(async move { peer.act(handle, &act).await });
+        if needs_own_seat { self.as_if_active(window, work) } else { work() }
+    }
+
+    fn unflagged_focus(&self, window: WindowId) -> Result<Option<Handle>> {
+        if self.toolkit_of(window) == Toolkit::Other || x_id(window, "focus").is_err() {
+            return Ok(None);
+        }
+        let nodes = self.as_if_active(window, || self.read(window, None, Reach::Shown));
+        let focused = Scene::from_nodes(
+            nodes.or_else(|error| if matches!(error, Error::Unsupported(_)) { Ok(Vec::new()) } else { Err(error) })?,
+        );
+        Ok(focused.focused().map(|index| focused[index].node.handle))
     }
 }

@@ -16,6 +16,11 @@ pub(crate) enum Toolkit {
     Other,
 }
 
+/// The GTK3 file managers, in all of which ctrl+r lists the folder again and does nothing else.
+pub(crate) fn is_file_manager(app_name: &str) -> bool {
+    ["thunar", "nemo", "caja", "pcmanfm"].contains(&app_name.to_lowercase().as_str())
+}
+
 impl Toolkit {
     pub fn identify(name: &str, version: &str) -> Self {
         match name.to_ascii_lowercase().as_str() {
@@ -46,10 +51,13 @@ impl Toolkit {
         }
     }
 
+    /// The second seat sends plain events by itself where a toolkit prefers them, and fails only if no seat is to be had.
     pub fn transports(self, input: &Input) -> Vec<Transport> {
-        let takes_sent_keys = matches!(self, Self::Qt | Self::Chromium);
-        let sent = (takes_sent_keys && input.is_keyboard()).then_some(Transport::SentEvents);
-        sent.into_iter().chain([Transport::SecondSeat, Transport::Foreground]).collect()
+        let takes_sent_events = matches!(self, Self::Qt | Self::Chromium) && input.is_keyboard();
+        [Some(Transport::SecondSeat), takes_sent_events.then_some(Transport::SentEvents), Some(Transport::Foreground)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Qt 5 crashes on `Properties.GetAll`, so it is only sent where it is known to be safe.
@@ -101,8 +109,14 @@ impl Toolkit {
         self != Self::Qt
     }
 
-    /// GTK4 names a widget after its class when it has nothing better, and may say a label twice.
+    /// GTK4 names a widget after its class when it has nothing better, and may say a label twice. Chromium adds
+    /// an ever-changing figure to a tab's title.
     pub fn mend_name(self, name: String, named_by_content: bool) -> String {
+        if self == Self::Chromium
+            && let Some((title, _)) = name.split_once(" - Memory usage - ")
+        {
+            return title.to_owned();
+        }
         if self != Self::Gtk4 {
             return name;
         }

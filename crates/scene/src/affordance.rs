@@ -59,7 +59,17 @@ impl Scene {
     /// A visible point of the element that none of the controls inside it would take for itself.
     pub fn click_point(&self, index: usize) -> Option<Point> {
         const CONTROLS_CONSIDERED: usize = 200;
-        let visible = self[index].visible?;
+        // Outside its name, a row may count as the background of its list.
+        let is_name = |at: &usize| {
+            self[*at].spoken_by.is_some() && self[*at].label == self[index].label && self[*at].visible.is_some()
+        };
+        let name = self
+            .descendants(index)
+            .take(CONTROLS_CONSIDERED)
+            .filter(is_name)
+            .last()
+            .filter(|_| self[index].role.is_row());
+        let visible = self[name.unwrap_or(index)].visible?;
         let inner = self.descendants(index).filter(|at| self[*at].role.is_control()).filter_map(|at| self[at].visible);
         let free = visible.without_all(inner.take(CONTROLS_CONSIDERED));
         if free.iter().any(|part| part.contains(visible.center())) {

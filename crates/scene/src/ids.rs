@@ -144,7 +144,8 @@ impl WindowIds {
 
 fn base_name(scene: &Scene, index: usize, meaning: &Meaning) -> String {
     let in_row = matches!(meaning.context, Context::Row(_)) && meaning.role.is_control() && meaning.role != Role::Link;
-    let context = meaning.context_words().filter(|_| in_row || scene.has_twins(index));
+    let tells_twins_apart = !matches!(meaning.context, Context::Beside(_)) && scene.has_twins(index);
+    let context = meaning.context_words().filter(|_| in_row || tells_twins_apart);
     let parts =
         [meaning.role.id_prefix().to_owned(), text::slug(&meaning.label), text::slug(&context.unwrap_or_default())];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")

@@ -12,14 +12,25 @@ pub(crate) fn assign(scene: &mut Scene) {
         let role = scene[index].role;
         if role.is_row() {
             sum_up_row(scene, index);
+        } else if role == Role::Combobox {
+            value_from_button(scene, index);
+        } else if role == Role::Cell && scene.descendants(index).any(|at| scene[at].role.is_control()) {
+            // Its name only repeats that of the control in it.
+            scene.elements[index].label.clear();
         } else if takes_name_from_content(scene, index) {
             name_from_content(scene, index);
         }
     }
     for index in scene.indices().skip(1) {
         name_from_caption(scene, index);
-        if scene[index].label.is_empty() && !scene[index].role.is_text() {
+        let role = scene[index].role;
+        if scene[index].label.is_empty()
+            && (role.is_control() || role.is_row() || matches!(role, Role::Image | Role::Canvas | Role::ProgressBar))
+        {
             scene.elements[index].label = own_hint(scene, index);
+        }
+        if role.is_field() || role.is_checkable() || role == Role::Group {
+            silence_caption(scene, index);
         }
         silence_echo(scene, index);
     }
@@ -55,7 +66,12 @@ fn content(scene: &Scene, index: usize) -> Vec<usize> {
 }
 
 fn joined(scene: &Scene, pieces: &[usize], separator: &str) -> String {
-    pieces.iter().map(|at| scene[*at].label.as_str()).collect::<Vec<_>>().join(separator)
+    let mut texts: Vec<_> = pieces.iter().map(|at| scene[*at].label.as_str()).collect();
+    // A cell may hold its text twice, once for each of two styles.
+    if separator == " " {
+        texts.dedup();
+    }
+    texts.join(separator)
 }
 
 /// Words if there are any, else the names of images.
@@ -100,6 +116,28 @@ fn sum_up_row(scene: &mut Scene, row: usize) {
     }
     for piece in pieces {
         scene.elements[piece].spoken_by = Some(row);
+    }
+}
+
+/// GTK4 shows a dropdown's choice only as the label of the button inside it.
+fn value_from_button(scene: &mut Scene, dropdown: usize) {
+    let button = scene.descendants(dropdown).find(|at| scene[*at].role == Role::Button && !scene[*at].label.is_empty());
+    let has_field = scene.descendants(dropdown).any(|at| scene[at].role.takes_text());
+    if let Some(button) = button.filter(|_| !has_field && scene[dropdown].value.as_ref().is_none_or(String::is_empty)) {
+        scene.elements[dropdown].value = Some(scene[button].label.clone());
+        scene.elements[button].spoken_by = Some(dropdown);
+    }
+}
+
+/// Text right before, after or inside a control that only says the control's label.
+fn silence_caption(scene: &mut Scene, index: usize) {
+    const REACH: usize = 2;
+    let label = text::fold(&scene[index].label);
+    let says_it = |at: &usize| {
+        scene[*at].role == Role::Text && scene[*at].spoken_by.is_none() && text::fold(&scene[*at].label) == label
+    };
+    if let Some(caption) = (index.saturating_sub(REACH)..scene.len().min(index + REACH + 1)).find(says_it) {
+        scene.elements[caption].spoken_by = Some(index);
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an element stands for: its role, its label, and the row or dialog that it sits in.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::{Role, Scene, States};
 
@@ -118,6 +119,23 @@ impl Scene {
         None
     }
 
+    /// Whether the text belongs to this twin rather than to the window at large.
+    fn sets_apart(&self, text: usize, index: usize) -> bool {
+        let Some((steps, family)) = self.ancestors(index).enumerate().find(|(_, at)| self.subtree(*at).contains(&text))
+        else {
+            return false;
+        };
+        let twins = self.namesakes(self[index].role, &self[index].label);
+        let has_twin_in = |stretch: Range<usize>| {
+            twins[twins.partition_point(|at| *at < stretch.start)..]
+                .iter()
+                .take(2)
+                .any(|at| *at != index && stretch.contains(at))
+        };
+        !has_twin_in(self.subtree(family))
+            || (steps <= 1 && (self.share_line(text, index) || (text < index && !has_twin_in(text..index))))
+    }
+
     fn share_line(&self, a: usize, b: usize) -> bool {
         self[a].node.bounds.zip(self[b].node.bounds).is_some_and(|(a, b)| a.shares_line_with(b))
     }
@@ -136,7 +154,8 @@ impl Scene {
 
     pub(crate) fn sole_bearer(&self, meaning: &Meaning) -> Option<usize> {
         let namesakes = Some(self.namesakes(meaning.role, &meaning.label)).filter(|all| all.len() <= FOLLOW_LIMIT)?;
-        let mut bearers = namesakes.iter().copied().filter(|at| meaning.holds_for(self, *at) && self.meaning(*at) == *meaning);
+        let mut bearers =
+            namesakes.iter().copied().filter(|at| meaning.holds_for(self, *at) && self.meaning(*at) == *meaning);
         bearers.next().filter(|_| bearers.next().is_none())
     }
 
@@ -145,7 +164,9 @@ impl Scene {
         let row_key = self.enclosing(index, Role::is_row).map(|row| self.row_key(row)).filter(|key| !key.is_empty());
         let context = match (row_key, self.nearby_text(index)) {
             (Some(key), _) => Context::Row(key),
-            (None, Some(text)) if self.has_twins(index) => Context::Twin(self[text].label.clone()),
+            (None, Some(text)) if self.has_twins(index) && self.sets_apart(text, index) => {
+                Context::Twin(self[text].label.clone())
+            }
             (None, Some(text)) if self.share_line(text, index) => Context::Beside(self[text].label.clone()),
             (None, _) => Context::None,
         };

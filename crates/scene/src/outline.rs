@@ -53,7 +53,8 @@ impl Style {
 /// One element on one line.
 pub fn line(element: &Element, id: &str, style: Style) -> String {
     let mut line = String::new();
-    let is_plain_text = element.role.is_text() && !element.node.abilities.contains(Abilities::PRESS);
+    let is_plain_text =
+        (element.role.is_text() || element.role == Role::Status) && !element.node.abilities.contains(Abilities::PRESS);
     if is_plain_text && !style.ids_for_text {
         line.push_str(if element.role == Role::Heading { "# " } else { "" });
         line.push_str(&text::quote(&text::shorten(&element.label, TEXT_LIMIT)));

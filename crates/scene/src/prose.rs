@@ -13,7 +13,7 @@ pub fn read(scene: &Scene, root: usize, full_text: &mut dyn FnMut(usize) -> Opti
         return value_of(root).unwrap_or_default();
     }
     let mut prose = String::new();
-    let mut last_box = None;
+    let mut last = None;
     for index in scene.subtree(root) {
         let element = &scene[index];
         let hidden_apart = (element.states - scene[root].states).contains(States::HIDDEN);
@@ -43,13 +43,17 @@ pub fn read(scene: &Scene, root: usize, full_text: &mut dyn FnMut(usize) -> Opti
             None if label.is_empty() => continue,
             None => label,
         };
-        let runs_on =
-            last_box.zip(element.node.bounds).is_some_and(|(last, this): (crate::Rect, _)| last.shares_line_with(this));
+        let paragraph = |at: usize| scene.enclosing(at, |role| role == Role::Paragraph);
+        let runs_on = last.is_some_and(|last: usize| {
+            let on_one_line =
+                scene[last].node.bounds.zip(element.node.bounds).is_some_and(|(a, b)| a.shares_line_with(b));
+            on_one_line || paragraph(last).is_some_and(|shared| paragraph(index) == Some(shared))
+        });
         if !prose.is_empty() {
             prose.push(if runs_on { ' ' } else { '\n' });
         }
         prose.push_str(&piece);
-        last_box = element.node.bounds;
+        last = Some(index);
     }
     prose
 }

@@ -8,6 +8,9 @@ use std::sync::{Arc, OnceLock};
 use crate::meaning::Census;
 use crate::{Handle, Node, Point, Rect, Role, States, label, text};
 
+/// Larger than any desktop, and small enough that nothing inside it overflows.
+const EVERYWHERE: Rect = Rect::new(-(1 << 28), -(1 << 28), 1 << 29, 1 << 29);
+
 #[derive(Debug)]
 pub struct Element {
     pub node: Arc<Node>,
@@ -96,7 +99,7 @@ impl Scene {
         let inherited = parent.map_or(States::empty(), |parent| self[parent].states & States::HIDDEN);
         let mut states = node.states | inherited;
         let bounds = node.bounds.filter(|bounds| !bounds.is_empty());
-        let visible = bounds.and_then(|bounds| clip.map_or(Some(bounds), |clip| clip.intersection(bounds)));
+        let visible = bounds.and_then(|bounds| clip.unwrap_or(EVERYWHERE).intersection(bounds));
         let inside_offscreen = bounds.is_none() && parent.is_some_and(|at| self[at].states.contains(States::OFFSCREEN));
         if inside_offscreen || (bounds.is_some() && visible.is_none()) {
             states |= States::OFFSCREEN;
@@ -122,7 +125,10 @@ impl Scene {
     fn merge_menus_into_their_titles(&mut self) {
         for index in 1..self.len() {
             let Some(title) = self[index].parent.filter(|_| self[index].role == Role::Menu) else { continue };
-            if self[title].node.role == Role::MenuItem {
+            let is_its_list = self[title].node.role == Role::Menu
+                && self[title].node.children.len() == 1
+                && (self[index].label.is_empty() || self[index].label == self[title].label);
+            if self[title].node.role == Role::MenuItem || is_its_list {
                 self.elements[title].role = Role::Menu;
                 self.elements[index].role = Role::Generic;
                 self.elements[index].label.clear();

@@ -58,7 +58,12 @@ impl Scene {
             let element = &self[index];
             let unfit = match purpose {
                 Purpose::Act(wanted) => !self.affordances(index).intersects(wanted),
-                Purpose::Read => element.spoken_by.is_some(),
+                Purpose::Read => {
+                    element.spoken_by.is_some()
+                        || (element.label.is_empty()
+                            && element.value.as_deref() == Some("")
+                            && element.states.contains(States::READONLY))
+                }
                 Purpose::Find => false,
             };
             let remoteness = match element.states {
@@ -67,6 +72,9 @@ impl Scene {
                 _ => u8::from(modal.as_ref().is_some_and(|modal| !modal.contains(&index))),
             };
             let acting = matches!(purpose, Purpose::Act(_));
+            // The field inside a dropdown is more a dropdown than a field.
+            let is_dropdowns_own =
+                element.role.takes_text() && element.parent.is_some_and(|parent| self[parent].role == Role::Combobox);
             Some(Rank {
                 closeness: label
                     .as_ref()
@@ -74,7 +82,9 @@ impl Scene {
                 unfit,
                 remoteness,
                 disabled: acting && element.states.contains(States::DISABLED),
-                kindred_role: acting && selector.role.is_some_and(|role| role != element.role) && label.is_some(),
+                kindred_role: purpose != Purpose::Find
+                    && (is_dropdowns_own
+                        || (acting && label.is_some() && selector.role.is_some_and(|role| role != element.role))),
                 echo: element.spoken_by.is_some(),
             })
         };
@@ -87,7 +97,7 @@ impl Scene {
         }
         let matched: HashSet<_> = matches.iter().map(|found| (found.index, found.rank.closeness as u8)).collect();
         let is_echo = |found: &Match| {
-            found.rank.unfit == matches!(purpose, Purpose::Act(_) | Purpose::Read)
+            found.rank.unfit == (purpose != Purpose::Find)
                 && self[found.index]
                     .spoken_by
                     .is_some_and(|owner| matched.contains(&(owner, found.rank.closeness as u8)))

@@ -81,7 +81,14 @@ fn is_spaced_letter(c: char) -> bool {
 
 /// The label's part of an id. It keeps the label's own script and needs no quoting in a shell.
 pub fn slug(label: &str) -> String {
-    let folded = fold(&label.replace('_', " "));
+    // A trailing "(Ctrl+T)" adds tokens and no meaning.
+    let short = label
+        .rsplit_once(' ')
+        .filter(|(_, last)| {
+            last.starts_with(['(', '[']) && last.ends_with([')', ']']) && last.chars().any(char::is_uppercase)
+        })
+        .map_or(label, |(rest, _)| rest);
+    let folded = fold(&short.replace('_', " "));
     let is_word = |c: char| c.is_alphanumeric() || c.general_category_group() == GeneralCategoryGroup::Mark;
     let mut words: Vec<String> =
         folded.split(|c| !is_word(c)).filter(|word| !word.is_empty()).map(Into::into).collect();

@@ -56,11 +56,14 @@ impl Call<'_> {
             let has_it = |node: &tactum_scene::Node| {
                 node.value.as_deref().is_some_and(|value| text::fold(value) == text::fold(&label))
             };
+            let is_selected = |hands: &mut Hands| {
+                Ok::<_, Stop>(
+                    hands.try_act(view.handle(option), Act::Select(true))? && hands.await_node(handle, has_it)?,
+                )
+            };
             if is_open {
                 hands.press(view, option)?;
-            } else if !(hands.try_act(view.handle(option), Act::Select(true))? && hands.await_node(handle, has_it)?)
-                && !hands.step_to(view, dropdown, option)?
-            {
+            } else if !is_selected(hands)? && !hands.step_to(view, dropdown, option)? {
                 return hands.choose_once_open(view, dropdown, &label);
             }
             Ok(Proof::element(view, dropdown, move |dropdown| shows(dropdown, &label)))

@@ -2,7 +2,7 @@
 
 use tactum_desktop::{Act, Button, Input};
 use tactum_risk::{Rating, Step};
-use tactum_scene::{Abilities, Affordances, Chord, Modifiers, NamedKey, Point, Purpose, Role, Scene, States};
+use tactum_scene::{Abilities, Affordances, Chord, Handle, Modifiers, NamedKey, Point, Purpose, Role, Scene, States};
 
 use super::promises_dialog;
 use crate::call::Call;
@@ -171,8 +171,12 @@ fn deliver(hands: &mut Hands, aimed: &Aimed, gesture: Gesture) -> Result<Proof> 
         let opens_row = gesture == Gesture { count: 2, ..Gesture::PLAIN }
             && element.role.is_row()
             && !abilities.contains(Abilities::PRESS);
-        if element.states.contains(States::OFFSCREEN) {
-            hands.try_act(handle, Act::ScrollIntoView)?;
+        // Accessibility reaches what cannot be scrolled to, and a pointer will try again and say why not.
+        if element.states.contains(States::OFFSCREEN)
+            && let Err(stop) = hands.reveal(view, target)
+            && stop.outcome != Outcome::Failed
+        {
+            return Err(stop);
         }
         let is_done = match gesture {
             _ if point_matters => false,
@@ -221,8 +225,9 @@ pub(super) fn proof_of_click(view: &View, target: usize) -> Proof {
             Proof::state(view, target, States::SELECTED, true)
         }
         role if role.takes_text() && is(States::FOCUSED) => Proof::state(view, target, States::FOCUSED, true),
-        role => {
-            Proof::AnyChange { focus_counts: role.is_field(), promises_dialog: promises_dialog(&view.scene, target) }
-        }
+        role => Proof::AnyChange {
+            focus_leaves: role.is_field().then(Handle::default),
+            promises_dialog: promises_dialog(&view.scene, target),
+        },
     }
 }

@@ -15,27 +15,31 @@ impl Call<'_> {
     /// The element that has the window's keyboard focus, if that can be known.
     pub(super) fn focus_in(&self, view: &View) -> Result<Option<usize>> {
         let scene = &view.scene;
-        if let Some(flagged) = scene.focused() {
-            return Ok(Some(flagged));
-        }
-        let unflagged = self.desktop().unflagged_focus(view.window.id)?.and_then(|handle| scene.index_of(handle));
+        let focus = match scene.focused() {
+            None => self.desktop().unflagged_focus(view.window.id)?.and_then(|handle| scene.index_of(handle)),
+            flagged => flagged,
+        };
         // In a table the focus is the table's, and the selected row is what keys act on.
         let row_of = |table: usize| {
             scene.descendants(table).find(|at| scene[*at].role.is_row() && scene[*at].states.contains(States::SELECTED))
         };
-        Ok(unflagged.map(|at| row_of(at).unwrap_or(at)))
+        Ok(focus
+            .map(|at| scene[at].spoken_by.filter(|row| scene[*row].role.is_row()).or_else(|| row_of(at)).unwrap_or(at)))
     }
 
-    /// The named target, or else the focused element.
+    /// The named target, or else the focused element. `presume` may spare asking a window that flags none.
     pub(super) fn keyboard_target(
         &self,
         target: Option<&str>,
         wanted: Affordances,
         at: Whereabouts,
+        presume: fn(&Scene) -> Option<usize>,
     ) -> Result<(View, Option<usize>)> {
         let Some(target) = target else {
             let view = self.place(at)?;
-            let focus = self.focus_in(&view)?;
+            let focus = presume(&view.scene)
+                .filter(|_| view.scene.focused().is_none())
+                .map_or_else(|| self.focus_in(&view), |known| Ok(Some(known)))?;
             return Ok((view, focus));
         };
         let found = self.resolve(target, Purpose::Act(wanted), at)?;

@@ -103,7 +103,7 @@ impl Call<'_> {
 
     pub(super) fn plan_press(&self, press: &Press, at: Whereabouts) -> Result<Planned<'_>> {
         let chord = Chord::parse(&press.keys, self.desktop().primary_modifier())?;
-        let (mut view, mut focus) = self.keyboard_target(press.target.as_deref(), Affordances::all(), at)?;
+        let (mut view, mut focus) = self.keyboard_target(press.target.as_deref(), Affordances::all(), at, |_| None)?;
         if let Some(bar) = super::menu::menu_bar(&view.scene).filter(|_| may_be_shortcut(&chord)) {
             let focused = focus.map(|index| view.handle(index));
             view = self.deepen(&view, bar)?.0;
@@ -184,7 +184,7 @@ fn proof_of_keys(view: &View, focus: Option<usize>, fires: Option<usize>, chord:
             })
         }
         None => Proof::AnyChange {
-            focus_counts: moves || chord.key == Key::Named(Tab) || fires.is_none() && !confirms(&chord),
+            focus_leaves: focus.map(|at| view.handle(at)),
             promises_dialog: fires.is_some_and(|at| promises_dialog(&view.scene, at)),
         },
     }

@@ -1,8 +1,9 @@
 //! `open`: launches or attaches in the background, and replies with the window's outline.
 
+use std::collections::HashMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tactum_desktop::{Launch, LaunchPlan, Launched};
 use tactum_risk::AppName;
@@ -22,6 +23,8 @@ use crate::windows::Win;
 const LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
 /// An app that is already running may show the file in a window whose title stays as it was.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(4);
+
+const SPLASH: Duration = Duration::from_millis(1_500);
 
 fn is_of(window: &Win, plan: &LaunchPlan) -> bool {
     let program = plan.app.path.file_name().unwrap_or_default().to_string_lossy();
@@ -283,6 +286,7 @@ impl Call<'_> {
             .map(|name| name.to_string_lossy().into_owned());
         // A script may well show no window at all.
         let patience = if was_running || !plan.installed { HANDOVER_PATIENCE } else { LAUNCH_PATIENCE };
+        let mut first_seen = HashMap::new();
         self.keep_trying(patience, |_| {
             let now = self.windows()?;
             let is_ours = |window: &Win| is_of(window, plan) || self.desktop().came_of(launched, window.app.pid);
@@ -291,10 +295,15 @@ impl Call<'_> {
                     old.title != window.title || file.as_ref().is_some_and(|file| window.title.contains(file))
                 })
             };
-            match (
-                now.into_iter().find(|window| is_ours(window) && is_news(window)),
-                self.desktop().launch_failure(launched),
-            ) {
+            // A splash screen has no controls and gives way to the real window, which is known by outlasting it.
+            let mut has_come_to_stay = |window: &Win| {
+                let has_controls = self
+                    .view(window, Need::SHOWN)
+                    .is_ok_and(|view| view.scene.indices().any(|at| view.scene[at].role.is_control()));
+                has_controls || first_seen.entry(window.number).or_insert_with(Instant::now).elapsed() > SPLASH
+            };
+            let window = now.into_iter().find(|window| is_ours(window) && is_news(window) && has_come_to_stay(window));
+            match (window, self.desktop().launch_failure(launched)) {
                 (None, Some(why)) => Err(Stop::new(
                     Outcome::Failed,
                     format!("{} ended with {}", text::quote(&plan.app.name), text::quote(&why)),

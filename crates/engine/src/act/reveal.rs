@@ -58,8 +58,14 @@ impl Hands<'_> {
             self.scroll_towards(&now, at)?;
             let is_shown =
                 |later: &View| later.scene.successor(&view.scene, index).filter(|at| later.scene[*at].is_shown());
-            if let Some(shown) = self.await_view(is_shown)? {
-                return Ok(shown);
+            if self.await_view(is_shown)?.is_some() {
+                // The rest of what scrolled into view must not pass for the effect of what is done next.
+                self.call.wait_for_quiet(&view.window);
+                let settled = self.call.view(&view.window, Need::FRESH)?;
+                if let Some(at) = is_shown(&settled) {
+                    self.baseline = Some(settled.clone());
+                    return Ok((settled, at));
+                }
             }
             now = self.call.view(&view.window, Need::WHOLE)?;
             at = now.scene.successor(&view.scene, index).ok_or(tactum_desktop::Error::Gone)?;

@@ -126,9 +126,9 @@ fn proof_of_typing(view: &View, index: usize, typed: String) -> Proof {
 impl Call<'_> {
     pub(super) fn plan_typing(&self, typing: &Type, at: Whereabouts) -> Result<Planned<'_>> {
         let typed = with_plain_newlines(&typing.text);
-        let (view, focus) = self.keyboard_target(typing.target.as_deref(), Affordances::TYPE, at)?;
+        let (view, target) = self.keyboard_target(typing.target.as_deref(), Affordances::TYPE, at, sole_field)?;
         let scene = &view.scene;
-        let target = focus.or_else(|| sole_field(scene));
+
         let element = target.map(|index| &scene[index]);
         let is_field = element.is_some_and(|e| {
             e.role.takes_text()

@@ -14,17 +14,18 @@ const PROMPT: Duration = Duration::from_millis(40);
 const SPIN: Duration = Duration::from_millis(300);
 
 /// A change that a ticker could have made. It counts once it has failed to happen again.
-struct Suspect {
+pub(super) struct Suspect {
     cleared_at: Instant,
     recurrences: u32,
 }
 
 pub(super) struct Evidence {
-    last: Arc<Scene>,
-    pub focus_counts: bool,
+    pub last: Arc<Scene>,
+    pub focus_leaves: Option<Handle>,
+    pub tooltips_count: bool,
     /// When the effect is due: at once, or after the toolkit's own lag.
-    due: [Instant; 2],
-    suspects: HashMap<Handle, Suspect>,
+    pub due: [Instant; 2],
+    pub suspects: HashMap<Handle, Suspect>,
 }
 
 fn only_digits_differ(was: &Element, is: &Element) -> bool {
@@ -39,10 +40,11 @@ fn only_digits_differ(was: &Element, is: &Element) -> bool {
 }
 
 impl Evidence {
-    pub fn new(before: &View, focus_counts: bool, delivered_at: Instant, lag: Duration) -> Self {
+    pub fn new(before: &View, focus_leaves: Option<Handle>, delivered_at: Instant, lag: Duration) -> Self {
         Self {
             last: before.scene.clone(),
-            focus_counts,
+            focus_leaves,
+            tooltips_count: false,
             due: [delivered_at, delivered_at + lag],
             suspects: HashMap::new(),
         }
@@ -101,7 +103,9 @@ impl Evidence {
             Change::Changed { old, new } => {
                 let (was, is) = (&before[old], &after[new]);
                 let flipped = (was.states ^ is.states) - States::BUSY;
-                if !(flipped - States::FOCUSED).is_empty() || (self.focus_counts && !flipped.is_empty()) {
+                let took_focus = (flipped & is.states).contains(States::FOCUSED)
+                    && self.focus_leaves.is_some_and(|left| left != is.node.handle);
+                if !(flipped - States::FOCUSED).is_empty() || took_focus {
                     Kind::Operated
                 } else if (&was.label, &was.value, was.node.text_length) == (&is.label, &is.value, is.node.text_length)
                 {
@@ -110,7 +114,7 @@ impl Evidence {
                     Kind::Content { passive: is_passive(is), numeric: only_digits_differ(was, is) }
                 }
             }
-            Change::Added { new } if after[new].role == Role::Tooltip && !self.focus_counts => Kind::Nothing,
+            Change::Added { new } if after[new].role == Role::Tooltip && !self.tooltips_count => Kind::Nothing,
             Change::Added { new } => {
                 // Pages replace a text rather than change it.
                 let replaces = |other: &Change| matches!(*other, Change::Removed { old } if only_digits_differ(&before[old], &after[new]));

@@ -130,7 +130,7 @@ impl Call<'_> {
                     "held: {summary} ({why}). Ask the person to run `tactum approve {id}`, then repeat this same call"
                 );
                 let approval = ApprovalView { id, summary, reasons };
-                Err(Stop { outcome, message, extra: Some(Box::new(Extra::Approval(approval))) })
+                Err(Stop { extra: Some(Box::new(Extra::Approval(approval))), ..Stop::new(outcome, message) })
             }
         }
     }

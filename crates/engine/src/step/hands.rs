@@ -21,6 +21,8 @@ pub(crate) struct Hands<'a> {
     pub view: &'a View,
     pub habits: Habits,
     pub(super) delivered_at: Instant,
+    /// What the effect is measured from, if getting ready changed the window, as scrolling to the target does.
+    pub baseline: Option<View>,
     permit: Permit,
     stake: &'a Stake,
     route: Option<Route>,
@@ -30,7 +32,17 @@ pub(crate) struct Hands<'a> {
 impl<'a> Hands<'a> {
     pub(super) fn new(call: &'a Call, permit: Permit, stake: &'a Stake, view: &'a View) -> Self {
         let habits = call.desktop().habits(view.window.id);
-        Self { call, view, habits, delivered_at: Instant::now(), permit, stake, route: None, has_foreground: false }
+        Self {
+            call,
+            view,
+            habits,
+            delivered_at: Instant::now(),
+            baseline: None,
+            permit,
+            stake,
+            route: None,
+            has_foreground: false,
+        }
     }
 
     /// The most intrusive route that was taken.

@@ -8,7 +8,7 @@ mod report;
 mod settle;
 mod stake;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use hands::Hands;
 pub(crate) use record::Entry;
@@ -50,6 +50,7 @@ pub(crate) struct Plan<'a> {
     pub deliver: Deliver<'a>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every value is a step, and lives for one call")]
 pub(crate) enum Planned<'a> {
     Step(Plan<'a>),
     /// Nothing needs doing but to say this.
@@ -106,13 +107,17 @@ impl Call<'_> {
     }
 
     fn plan_and_recheck<'r>(&'r self, request: &'r Request, batch: Option<&Batch>) -> Result<Planned<'r>> {
+        // A menu can be listed under any policy.
+        if !matches!(request, Request::Menu(_)) {
+            self.check_may_act()?;
+        }
         let at = self.whereabouts(request, batch);
         // Showing the target anew would renew its id's idea of what stands beside it.
         let meant = match request.target().map(Target::parse) {
             Some(Ok(Target::Id(id))) => self.engine.ids.lock().meaning_of(&id).cloned(),
             _ => None,
         };
-        let mut planned = self.plan(request, at)?;
+        let mut planned = self.plan_when_operable(request, at)?;
         if let Planned::Step(plan) = &planned
             && (plan.rating.is_high() || !self.is_vouched_for(&plan.view, plan.target)?)
         {
@@ -129,6 +134,21 @@ impl Call<'_> {
         }
         check_epoch(request, view)?;
         Ok(planned)
+    }
+
+    /// A button may be enabled, or a panel shown, a moment after the step that causes it.
+    fn plan_when_operable<'r>(&'r self, request: &'r Request, at: Whereabouts) -> Result<Planned<'r>> {
+        let mut refusal = None;
+        let planned = self.keep_trying(at.patience, |doubt| {
+            match self.plan(request, Whereabouts { need: at.need.doubting(doubt), ..at }) {
+                Err(stop) if stop.may_pass => {
+                    refusal = Some(stop);
+                    Ok(None)
+                }
+                planned => planned.map(Some),
+            }
+        })?;
+        planned.ok_or_else(|| refusal.unwrap_or_else(|| Stop::new(Outcome::Blocked, "the target cannot be operated")))
     }
 
     /// Whether the app, asked afresh, still says of the target and of what gives it its meaning what the mirror says.
@@ -205,9 +225,9 @@ impl Call<'_> {
             let proof = deliver.take().map(|deliver| deliver(&mut hands));
             verdict = proof.map(|proof| match proof {
                 Err(stop) if stop.outcome == Outcome::Unverified => {
-                    Ok(self.settle(&before, Proof::any_change(), Instant::now()))
+                    Ok(self.settle(&before, Proof::any_change(), &hands))
                 }
-                proof => proof.map(|proof| self.settle(&before, proof, hands.delivered_at)),
+                proof => proof.map(|proof| self.settle(&before, proof, &hands)),
             });
         };
         if plan.keeps_order {
@@ -270,5 +290,5 @@ pub(crate) fn check_operable(view: &View, index: usize) -> Result<()> {
             }
             None => return Ok(()),
         };
-    Err(Stop::new(Outcome::Blocked, format!("{} {why}", element.describe())))
+    Err(Stop { may_pass: true, ..Stop::new(Outcome::Blocked, format!("{} {why}", element.describe())) })
 }

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use tactum_scene::{Element, Purpose, Scene, States, Target, text};
+use tactum_scene::{Element, Handle, Purpose, Scene, States, Target, text};
 
 use super::Before;
 use super::evidence::Evidence;
-use super::hands::PATIENCE;
+use super::hands::{Hands, PATIENCE};
 use crate::call::Call;
 use crate::reply::Outcome;
 use crate::stop::{Result, Stop};
@@ -31,20 +31,23 @@ pub(crate) enum Sight {
     Unknowable(String),
 }
 
+type Test<T> = Box<dyn Fn(&T) -> Sight>;
+
 /// What would show that a step worked.
 pub(crate) enum Proof {
     /// The control already was as asked.
     Needless,
+    /// If `focus_leaves` is given, the focus coming to any element but that one counts as a change.
     AnyChange {
-        focus_counts: bool,
+        focus_leaves: Option<Handle>,
         promises_dialog: bool,
     },
     /// A test of the element at this index of the planned view, as it is later.
-    Element(View, usize, Box<dyn Fn(&Element) -> Sight>),
-    Scene(Box<dyn Fn(&Scene) -> Sight>),
+    Element(Box<View>, usize, Test<Element>),
+    Scene(Test<Scene>),
     /// Any change, allowing for the delay before a tooltip.
     Hover,
-    Windows(Box<dyn Fn(&[Win]) -> Sight>),
+    Windows(Test<[Win]>),
 }
 
 pub(crate) struct Verdict {
@@ -55,11 +58,11 @@ pub(crate) struct Verdict {
 
 impl Proof {
     pub fn any_change() -> Self {
-        Self::AnyChange { focus_counts: false, promises_dialog: false }
+        Self::AnyChange { focus_leaves: None, promises_dialog: false }
     }
 
     pub fn element(view: &View, index: usize, test: impl Fn(&Element) -> Sight + 'static) -> Self {
-        Self::Element(view.clone(), index, Box::new(test))
+        Self::Element(Box::new(view.clone()), index, Box::new(test))
     }
 
     pub fn state(view: &View, index: usize, state: States, wanted: bool) -> Self {
@@ -101,14 +104,14 @@ fn has_dialog_or_new_controls(before: &View, after: &View) -> bool {
 }
 
 impl Call<'_> {
-    pub(super) fn settle(&self, before: &Before, proof: Proof, delivered_at: Instant) -> Verdict {
-        let (planned, window) = (&before.views[0], &before.views[0].window);
-        let habits = self.desktop().habits(window.id);
+    pub(super) fn settle(&self, before: &Before, proof: Proof, hands: &Hands) -> Verdict {
+        let (planned, window) = (hands.baseline.as_ref().unwrap_or(hands.view), &hands.view.window);
+        let (habits, delivered_at) = (hands.habits, hands.delivered_at);
         let usual = PATIENCE + habits.press_lag + habits.event_lag;
         let sight = match proof {
             Proof::Needless => return Verdict { message: Some("it already was so".into()), ..Verdict::DONE },
-            Proof::AnyChange { focus_counts, promises_dialog } => {
-                let evidence = Evidence::new(planned, focus_counts, delivered_at, habits.press_lag);
+            Proof::AnyChange { focus_leaves, promises_dialog } => {
+                let evidence = Evidence::new(planned, focus_leaves, delivered_at, habits.press_lag);
                 self.await_change(
                     before,
                     evidence,
@@ -124,14 +127,13 @@ impl Call<'_> {
             }
             Proof::Hover => self.await_change(
                 before,
-                Evidence::new(planned, true, delivered_at, Duration::ZERO),
+                Evidence { tooltips_count: true, ..Evidence::new(planned, None, delivered_at, Duration::ZERO) },
                 false,
                 usual + TOOLTIP_DELAY,
             ),
             Proof::Windows(test) => self.await_sight(WINDOW_PATIENCE, |_| Ok(test(&self.windows()?))),
         };
-        let quiet = (habits.event_lag / 2).min(LONGEST_GAP_IN_BURST);
-        self.engine.feed.wait_for_quiet(window.number, quiet, Instant::now() + BURST);
+        self.wait_for_quiet(window);
         sight.map_or_else(
             |stop| Verdict {
                 app_is_silent: stop.outcome == Outcome::Unresponsive,
@@ -139,6 +141,11 @@ impl Call<'_> {
             },
             Verdict::of,
         )
+    }
+
+    pub fn wait_for_quiet(&self, window: &Win) {
+        let quiet = (self.desktop().habits(window.id).event_lag / 2).min(LONGEST_GAP_IN_BURST);
+        self.engine.feed.wait_for_quiet(window.number, quiet, Instant::now() + BURST);
     }
 
     fn await_sight(&self, patience: Duration, look: impl Fn(bool) -> Result<Sight>) -> Result<Sight> {

@@ -43,7 +43,7 @@ impl Stake {
             let context = scene
                 .meaning(index)
                 .context_words()
-                .map(|words| format!(" by {}", text::quote(&text::shorten(&words, 80))));
+                .map(|words| format!(" for {}", text::quote(&text::shorten(&words, 80))));
             format!(" {}{}", scene[index].describe(), context.unwrap_or_default())
         });
         let (index, id) = (plan.target.unwrap_or(Scene::ROOT), target_id.clone().unwrap_or_default());

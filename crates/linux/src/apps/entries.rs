@@ -67,7 +67,9 @@ impl<'a> Catalogue<'a> {
             .filter(|entry| seen.insert(entry.id().to_owned()));
         let mut entries: Vec<_> = files.filter_map(|entry| Entry::from(&entry, &locales, env)).collect();
         // Where several entries start one program, the plainest comes first.
-        entries.sort_by_key(|entry| (!entry.listed, entry.preset_args.len(), entry.entry_id.len(), entry.entry_id.clone()));
+        entries.sort_by_key(|entry| {
+            (!entry.listed, entry.preset_args.len(), entry.entry_id.len(), entry.entry_id.clone())
+        });
         Self { env, entries }
     }
 

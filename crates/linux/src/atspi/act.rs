@@ -1,13 +1,14 @@
 //! Acting on an element through its accessibility interfaces.
 
 use std::ops::Range;
+use std::os::fd::OwnedFd;
 use std::pin::pin;
 
 use futures_util::future::{Either, select};
 use serde::Serialize;
 use tactum_desktop::{Act, Error, Result};
 use tactum_scene::{Handle, Role};
-use zbus::zvariant::{DynamicType, Value};
+use zbus::zvariant::{DynamicType, Fd, Value};
 
 use super::link::{
     ACCESSIBLE, ACTION, COMPONENT, EDITABLE_TEXT, Link, PROPERTIES, ROOT_PATH, SELECTION, TABLE, TEXT, VALUE, wire,
@@ -44,15 +45,34 @@ struct Actor<'a> {
     peer: &'a Peer,
     /// For the calls that change something.
     link: Link,
+    socket: Option<OwnedFd>,
     object: Object,
 }
 
 impl Peer {
+    /// Whether the act would take the person's keyboard, unless the app has been given another.
+    pub fn needs_own_seat(&self, handle: Handle, act: &Act) -> bool {
+        let objects = self.objects.lock();
+        let opens_menu = |handle: Handle| objects.get(handle).is_some_and(|object| object.opens_menu);
+        let wrapper = objects.get(handle).and_then(|object| object.parent).filter(|_| self.toolkit == Toolkit::Gtk4);
+        match act {
+            Act::Press => opens_menu(handle) || wrapper.is_some_and(opens_menu),
+            Act::ShowMenu => true,
+            Act::Focus => !self.takes_focus_quietly(objects.get(handle).map(|object| object.role).unwrap_or_default()),
+            _ => false,
+        }
+    }
+
+    /// `GrabFocus` activates the window in GTK3 and in browsers. Some elements have an action that does not.
+    fn takes_focus_quietly(&self, role: Role) -> bool {
+        self.toolkit == Toolkit::Qt || (self.toolkit.is_browser() && role.takes_text())
+    }
     pub async fn act(&self, handle: Handle, act: &Act) -> Result<()> {
-        let actor = Actor { peer: self, object: self.object(handle)?, link: self.link_for_action().await? };
+        let (link, socket) = self.link_for_action().await?;
+        let actor = Actor { peer: self, object: self.object(handle)?, link, socket };
         let path = actor.object.real_path();
         match act {
-            Act::Press => actor.press().await,
+            Act::Press => actor.press().await.inspect(|()| self.note_press(handle)),
             Act::Focus => actor.focus().await,
             Act::SetText(text) if self.toolkit.edits_text() => {
                 actor.request(path, EDITABLE_TEXT, "SetTextContents", text).await
@@ -114,7 +134,10 @@ impl Actor<'_> {
             .iter()
             .find_map(|wanted| offered.iter().position(|name| name == wanted))
             .ok_or_else(|| unsupported(what))?;
-        self.request(path, ACTION, "DoAction", &wire(index)).await
+        match &self.socket {
+            Some(socket) => self.request(path, ACTION, "DoAction", &(wire(index), Fd::from(socket))).await,
+            None => self.request(path, ACTION, "DoAction", &wire(index)).await,
+        }
     }
 
     async fn press(&self) -> Result<()> {
@@ -127,17 +150,11 @@ impl Actor<'_> {
         }
     }
 
-    /// `GrabFocus` activates the window in GTK3 and in browsers, so it is never sent to them.
     async fn focus(&self) -> Result<()> {
-        match self.peer.toolkit {
-            Toolkit::Qt => self.perform(&["setfocus"], "focus it").await,
-            Toolkit::Chromium | Toolkit::Gecko
-                if self.object.role.takes_text() || self.object.role == Role::Combobox =>
-            {
-                self.perform(&["activate", "click", "dodefault"], "focus it").await
-            }
-            _ => Err(unsupported("focus it")),
+        if self.peer.takes_focus_quietly(self.object.role) {
+            return self.perform(&["setfocus", "activate", "click", "dodefault"], "focus it").await;
         }
+        self.request(self.object.real_path(), COMPONENT, "GrabFocus", &()).await
     }
 
     async fn insert(&self, text: &str) -> Result<()> {

@@ -71,6 +71,8 @@ impl Bus {
         events::listen(&bus);
         bus.match_rule("AddMatch", "type='signal',member='NameOwnerChanged'").await?;
         bus.match_rule("AddMatch", "type='signal',interface='org.a11y.atspi.Event.Window'").await?;
+        // What this tells of must be known even of an app that is no longer being watched.
+        bus.match_rule("AddMatch", "type='signal',member='RowReordered'").await?;
         // Apps send no events, and GTK3 builds no cache, until somebody has registered an interest.
         let registry = Link::to(&bus.events, REGISTRY);
         let interests = ["object:", "window:", "document:"].map(|kind| (kind, Vec::<String>::new(), ""));

@@ -77,8 +77,10 @@ impl Bus {
             self.emit(Event::Windows);
         }
         let Some(peer) = self.peers.lock().get(sender.as_str()).cloned() else { return };
+        peer.note_signal_about_rows(path, member);
         if peer.watched.lock().take_if(|last_read| last_read.elapsed() > WATCH_TIME).is_some() {
             self.emit(Event::App { pid: peer.pid });
+            peer.note_unwatched();
             return self.stop_watching(peer);
         }
         let news = if of_window { Some(Event::App { pid: peer.pid }) } else { interpret(&peer, path, member, message) };
@@ -146,14 +148,11 @@ fn interpret(peer: &Peer, path: &str, member: &str, message: &Message) -> Option
         return (path == ROOT_PATH || matches!(scope, Scope::Around)).then_some(Event::App { pid });
     };
     let around = |handle: Handle| objects.get(handle)?.parent;
-    let holder = |role: fn(Role) -> bool| {
-        std::iter::successors(Some(handle), |at| around(*at))
-            .take(64)
-            .find(|at| objects.get(*at).is_some_and(|o| role(o.role)))
-    };
     let changed = match scope {
-        _ if object.setting.in_dropdown => holder(|role| role == Role::Combobox),
-        _ if object.setting.in_grid => holder(|role| matches!(role, Role::Table | Role::Tree | Role::List)),
+        _ if object.setting.in_dropdown => objects.holder(handle, |role| role == Role::Combobox),
+        _ if object.setting.in_grid => {
+            objects.holder(handle, |role| matches!(role, Role::Table | Role::Tree | Role::List))
+        }
         _ if object.merged => around(handle),
         Scope::Around => around(handle),
         // A scroll bar's value is the only sign that what it scrolls has moved.

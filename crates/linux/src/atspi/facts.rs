@@ -81,7 +81,9 @@ impl Reader {
     ) -> Result<Described> {
         let basics = self.basics(path).await?;
         let (native, toolkit) = (roles::native(basics.role), self.peer.toolkit);
-        let role = roles::role(native, states, setting);
+        // An icon view may export none of its icons.
+        let is_blind = native == Native::LayeredPane && basics.child_count == 0 && states.has(State::Focusable);
+        let role = if is_blind { Role::Canvas } else { roles::role(native, states, setting) };
         let by_content = role.is_text() || (role.is_control() && !role.is_field());
         let mut node = Node {
             help: without_markup(basics.description),
@@ -95,7 +97,11 @@ impl Reader {
         };
         // Boxed, so that the many nodes that need none of it do not carry its state.
         Box::pin(self.add_details(&mut node, path, states, setting, basics.attributes, basics.child_count)).await?;
-        self.peer.objects.lock().edit(handle, |object| object.role = node.role);
+        let opens_menu = matches!(role, Role::Menu | Role::Combobox)
+            || native == Native::ToggleButton
+            || states.has(State::HasPopup)
+            || (role == Role::Button && node.role == Role::Generic);
+        self.peer.objects.lock().edit(handle, |object| (object.role, object.opens_menu) = (node.role, opens_menu));
         Ok(Described { node, child_count: basics.child_count })
     }
 
@@ -129,13 +135,20 @@ impl Reader {
                 self.add_text(node, path, states).await?;
             }
             Role::Slider | Role::ProgressBar | Role::Scrollbar => self.add_number(node, path).await?,
+            Role::MenuItem if toolkit == Toolkit::Qt && child_count > 0 => node.role = Role::Menu,
+            // Qt names a tab strip after its current tab, and calls that tab focused.
+            Role::TabList if toolkit == Toolkit::Qt => node.name.clear(),
+            Role::Tab if toolkit == Toolkit::Qt && node.states.contains(States::FOCUSED) => {
+                node.states = (node.states - States::FOCUSED) | States::SELECTED
+            }
             Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio if !setting.in_page => {
                 let binding = link.call::<String>(path, ACTION, "GetKeyBinding", &0).await?;
                 node.shortcut = binding.and_then(|binding| shortcut(&binding, toolkit));
             }
             Role::Button if toolkit == Toolkit::Gtk4 && !states.has(State::Focusable) && child_count > 0 => {
                 // A menu button is a box that calls itself a button, around the real one.
-                if !link.action_names(path).await?.iter().any(|name| name == "click") {
+                let is_real = link.action_names(path).await?.iter().any(|name| name == "click");
+                if !is_real {
                     *node = Node::new(node.handle, Role::Generic, "");
                 }
             }
@@ -147,7 +160,10 @@ impl Reader {
                 let (rows, columns) = try_join!(link.count(path, TABLE, "NRows"), link.count(path, TABLE, "NColumns"))?;
                 node.grid = rows.zip(columns).map(|(rows, columns)| Grid { rows, columns });
             }
-            Role::Document if toolkit.is_browser() => node.url = self.address_of_page(path).await?,
+            Role::Document if toolkit.is_browser() => {
+                node.url = self.address_of_page(path).await?;
+                node.states.set(States::BUSY, states.has(State::Busy) || (child_count == 0 && node.url.is_empty()));
+            }
             Role::Generic | Role::Group | Role::Image | Role::ListItem | Role::Row | Role::Cell | Role::Canvas
                 if setting.in_page =>
             {

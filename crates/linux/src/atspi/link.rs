@@ -45,10 +45,8 @@ impl Link {
         Self::new(connection.clone(), Some(destination.into()))
     }
 
-    pub async fn direct(address: &str) -> Result<Self> {
-        let connecting = async { zbus::connection::Builder::address(address)?.p2p().build().await };
-        let connection = tokio::time::timeout(APP_DEADLINE, connecting).await.map_err(|_| Error::Unresponsive)?;
-        Ok(Self::new(connection.map_err(|_| Error::Gone)?, None))
+    pub fn direct(connection: Connection) -> Self {
+        Self::new(connection, None)
     }
 
     fn new(connection: Connection, destination: Option<Arc<str>>) -> Self {

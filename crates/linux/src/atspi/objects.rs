@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tactum_scene::{Handle, Role};
 
+use super::reader::DEPTH_LIMIT;
+
 /// Where an object sits, as far as that changes what it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Setting {
@@ -23,6 +25,8 @@ pub(super) struct Object {
     pub role: Role,
     /// Its parent's read made something else of it, so a change to it calls for that read again.
     pub merged: bool,
+    /// A press on it, or on the button inside it, may open a menu.
+    pub opens_menu: bool,
 }
 
 #[derive(Default)]
@@ -54,7 +58,14 @@ impl Objects {
         self.find(path).unwrap_or_else(|| {
             let (handle, path) = (new_handle(), Arc::<str>::from(path));
             self.by_path.insert(path.clone(), handle);
-            let object = Object { path, parent: None, setting: Setting::default(), role: Role::Generic, merged: false };
+            let object = Object {
+                path,
+                parent: None,
+                setting: Setting::default(),
+                role: Role::Generic,
+                merged: false,
+                opens_menu: false,
+            };
             self.by_handle.insert(handle, object);
             handle
         })
@@ -76,6 +87,20 @@ impl Objects {
 
     pub fn get(&self, handle: Handle) -> Option<&Object> {
         self.by_handle.get(&handle)
+    }
+
+    pub fn children_of(&self, parent: Handle) -> impl Iterator<Item = Handle> {
+        self.by_handle.iter().filter(move |(_, object)| object.parent == Some(parent)).map(|(handle, _)| *handle)
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = Handle> {
+        self.by_handle.iter().filter(move |(_, object)| object.role == role).map(|(handle, _)| *handle)
+    }
+
+    /// The object itself, or the nearest around it, with a role that passes `test`.
+    pub fn holder(&self, handle: Handle, test: impl Fn(Role) -> bool) -> Option<Handle> {
+        let around = std::iter::successors(Some(handle), |at| self.get(*at)?.parent);
+        around.take(DEPTH_LIMIT).find(|at| self.get(*at).is_some_and(|object| test(object.role)))
     }
 
     /// A later object at the same path gets a new handle.

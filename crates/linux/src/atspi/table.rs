@@ -74,6 +74,9 @@ impl Reader {
             self.attach(table, shown);
             table.unread.offscreen += grid.rows.saturating_sub(end - top);
         }
+        let is_row = |handle: &Handle| self.peer.object(*handle).is_ok_and(|object| object.is_made_up());
+        let rows: Vec<_> = table.children.iter().copied().filter(is_row).collect();
+        self.peer.shuffled.lock().withhold(table, &rows);
         Ok(())
     }
 

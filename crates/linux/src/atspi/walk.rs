@@ -36,6 +36,22 @@ pub(super) enum Visit {
     Dead,
 }
 
+/// Toolkits list the children of a grid in the order in which they were added, or backwards.
+fn put_in_reading_order(visits: &mut [Visit]) {
+    let bounds = |visit: &Visit| match visit {
+        Visit::Read(node) if !node.states.contains(States::HIDDEN) => node.bounds.filter(|bounds| !bounds.is_empty()),
+        _ => None,
+    };
+    visits.sort_by_key(|visit| bounds(visit).map_or(i32::MAX, |bounds| bounds.y));
+    let mut rest = visits;
+    while let Some(first) = rest.first().and_then(bounds) {
+        let beside_first = rest.iter().map_while(bounds).take_while(|other| other.y <= first.center().y).count();
+        let (line, below) = rest.split_at_mut(beside_first);
+        line.sort_by_key(|visit| bounds(visit).map(|bounds| bounds.x));
+        rest = below;
+    }
+}
+
 impl Reader {
     pub async fn read(mut self, root: Option<Handle>) -> Result<Vec<Node>> {
         let handle = root.unwrap_or(self.frame.handle);
@@ -134,7 +150,12 @@ impl Reader {
     }
 
     async fn adopt(&self, node: &mut Node, children: &[String], place: Place) -> Result<()> {
-        let visits = self.visit_all(node.handle, children, place).await?;
+        let mut visits = self.visit_all(node.handle, children, place).await?;
+        if !self.peer.toolkit.is_browser()
+            && matches!(node.role, Role::Generic | Role::Group | Role::Window | Role::Dialog)
+        {
+            put_in_reading_order(&mut visits);
+        }
         self.attach(node, visits);
         Ok(())
     }
