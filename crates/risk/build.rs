@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use entry::{Class, Entry, Place};
-use spelling::{CLAUSE_BREAK, QUOTE, is_spaceless, respell};
+use spelling::{is_in_word, is_spaceless, respell};
 
 #[rustfmt::skip]
 const CLASSES: [Class; 36] = {
@@ -155,7 +155,10 @@ fn parse_spelling(spelling: &str) -> Result<(String, Place), String> {
     let inner = stem.trim_matches('*');
     let respelt = respell(inner);
     let words = respelt.trim();
-    if words.is_empty() || words.contains([CLAUSE_BREAK, QUOTE]) || inner.contains(['*', '=', '^', '$', '@']) {
+    if words.is_empty()
+        || words.contains(|current| current != ' ' && !is_in_word(current))
+        || inner.contains(['*', '=', '^', '$', '@'])
+    {
         return Err(format!("`{spelling}` must be words, with `*` only at an end and at most one of `=`, `^` and `$`"));
     }
     let before = if stem.starts_with('*') || words.starts_with(is_spaceless) { "" } else { " " };

@@ -10,7 +10,7 @@ use fst::raw::{Fst, Output};
 
 pub use entry::Class;
 use entry::{Entry, Place};
-use spelling::{CLAUSE_BREAK, QUOTE, is_spaceless, respell};
+use spelling::{CLAUSE_BREAK, QUOTE, is_in_word, is_spaceless, respell};
 
 static ENTRIES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/entries.rs"));
 static TERMS: LazyLock<Fst<&[u8]>> = LazyLock::new(|| {
@@ -106,7 +106,7 @@ impl Reading {
 
     /// Whether that stretch of the text holds no word.
     pub fn is_blank(&self, stretch: Range<usize>) -> bool {
-        self.text.get(stretch).is_some_and(|text| !text.contains(char::is_alphabetic))
+        self.text.get(stretch).is_some_and(|text| !text.contains(is_in_word))
     }
 
     /// Whether some clause is a term of that class and nothing else.
@@ -200,7 +200,7 @@ impl Reading {
             found.iter().filter(move |(_, other)| own(other)).map(|(words, _)| words)
         };
         let only_fillers = |stretch: Range<usize>| {
-            let mut letters = self.text[stretch.clone()].char_indices().filter(|(_, letter)| letter.is_alphabetic());
+            let mut letters = self.text[stretch.clone()].char_indices().filter(|(_, letter)| is_in_word(*letter));
             letters.all(|(at, _)| spans_of(Class::Filler).any(|filler| filler.contains(&(stretch.start + at))))
         };
         let clause = self.clause(span);

@@ -42,6 +42,11 @@ pub fn respell(text: &str) -> String {
     words
 }
 
+/// Whether a character of respelt text belongs to a word.
+pub fn is_in_word(current: char) -> bool {
+    !matches!(current, ' ' | CLAUSE_BREAK | QUOTE)
+}
+
 /// Whether a script writes its words, or a word and its particles, without spaces between them.
 pub fn is_spaceless(letter: char) -> bool {
     matches!(letter,
@@ -57,14 +62,14 @@ fn plain_chars(text: &str) -> Vec<char> {
     let mut chars = Vec::with_capacity(text.len());
     let mut push = |current: char| {
         // A mnemonic's marker is known by the letter that follows it.
-        if current.is_alphanumeric() && matches!(chars.last(), Some('_' | '&' | '~')) {
+        if matches!(chars.last(), Some('_' | '&' | '~')) && current.is_alphanumeric() {
             chars.pop();
         }
         chars.push(current);
     };
     if text.is_ascii() {
         text.chars().for_each(|current| push(current.to_ascii_lowercase()));
-    } else if text.chars().all(is_already_plain) {
+    } else if text.chars().all(|current| current.is_ascii() || is_plain_letter(current)) {
         text.chars().flat_map(char::to_lowercase).filter_map(common_form).for_each(push);
     } else {
         let visible = text.chars().filter(|&current| !is_invisible(current));
@@ -73,11 +78,11 @@ fn plain_chars(text: &str) -> Vec<char> {
     chars
 }
 
-/// Latin, Greek, Cyrillic, kana, Han and Hangul letters that normalising, the slow part, would leave as they are.
-fn is_already_plain(current: char) -> bool {
+/// Latin, Greek, Cyrillic, kana, Han and Hangul letters that need no look-up in Unicode's slow tables.
+fn is_plain_letter(current: char) -> bool {
     matches!(current,
-        '\0'..='\u{7F}' | 'À'..='ı' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Ύ'..='ώ' | 'Ѐ'..='џ'
-        | 'ぁ'..='ゖ' | 'ァ'..='ー' | '\u{4E00}'..='\u{9FFF}' | '가'..='힣'
+        'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ı' | 'Ĵ'..='ľ' | 'Ł'..='ň' | 'Ŋ'..='ž' | 'Σ'..='ώ' | 'Ѐ'..='џ'
+        | 'ぁ'..='ゖ' | 'ァ'..='ヺ' | 'ー' | '\u{4E00}'..='\u{9FFF}' | '가'..='힣'
     )
 }
 
@@ -115,7 +120,7 @@ fn common_form(letter: char) -> Option<char> {
 }
 
 fn is_letter(current: char) -> bool {
-    current.is_alphabetic() || (!current.is_ascii() && is_combining_mark(current))
+    is_plain_letter(current) || current.is_alphabetic() || (!current.is_ascii() && is_combining_mark(current))
 }
 
 fn is_word_part(current: char) -> bool {
@@ -161,8 +166,8 @@ mod tests {
 
     #[test]
     fn plain_letters_need_no_normalising() {
-        for letter in ('\0'..='\u{FFFF}').filter(|letter| is_already_plain(*letter)) {
-            assert!(!is_invisible(letter) && letter.nfkc().eq([letter]), "{letter:?}");
+        for letter in ('\0'..='\u{FFFF}').filter(|letter| is_plain_letter(*letter)) {
+            assert!(letter.is_alphabetic() && letter.nfkc().eq([letter]), "{letter:?}");
         }
     }
 }

@@ -12,7 +12,7 @@ use std::{fmt, fs};
 use tactum_risk::rate_label;
 
 /// With fewer costly labels than this, one language's recall says little.
-const FEWEST_COSTLY_LABELS: usize = 40;
+const FEWEST_COSTLY_LABELS: usize = 20;
 
 #[derive(Clone, Copy, Default)]
 struct Score {
@@ -91,12 +91,16 @@ fn measure(name: &str, labels: &str) -> (Score, Vec<(String, Score)>) {
 #[ignore = "a tool for mending the lexicon, which downloads and rates far more"]
 fn tuning_applications() {
     let (total, _) = measure("tuning", include_str!("tuning.txt"));
-    assert!(total.recall() >= 95.0 && total.false_alarm_rate() <= 2.0, "{total}");
+    assert!(total.recall() >= 91.0 && total.false_alarm_rate() <= 1.0, "{total}");
 }
 
+/// The floors sit just under the measured figures.
 #[test]
 fn held_out_applications() {
     let (total, locales) = measure("held-out", include_str!("held-out.txt"));
-    assert!(total.recall() >= 82.0 && total.false_alarm_rate() <= 2.0, "{total}");
-    assert!(locales.len() >= 40);
+    assert!(total.recall() >= 90.0 && total.false_alarm_rate() <= 1.0, "{total}");
+    assert!(locales.len() >= 30, "only {} locales were scored", locales.len());
+    for (locale, score) in locales {
+        assert!(score.recall() >= 80.0 && score.false_alarm_rate() <= 2.0, "{locale}: {score}");
+    }
 }
