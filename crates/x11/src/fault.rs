@@ -54,8 +54,9 @@ impl From<ReplyError> for Fault {
             ReplyError::X11Error(error) => Self(match error.error_kind {
                 ErrorKind::Window | ErrorKind::Drawable => Error::Gone,
                 kind => Error::Failed(format!(
-                    "the X server refused {} ({kind:?} error)",
-                    error.request_name.unwrap_or("a request")
+                    "the X server refused {} ({kind:?} error, at {:#x})",
+                    error.request_name.unwrap_or("a request"),
+                    error.bad_value
                 )),
             }),
         }

@@ -15,6 +15,8 @@ mod manage;
 mod private;
 mod process;
 mod seat;
+#[cfg(test)]
+mod seeded;
 mod sent;
 mod sentry;
 mod stacking;

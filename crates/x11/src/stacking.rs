@@ -92,3 +92,38 @@ fn restack(link: &Link, watch: &Watch, windows: &[Window], is_wanted: impl Fn(&S
     }
     Ok(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn after(mut order: Vec<Window>, raises: &[Window]) -> Vec<Window> {
+        for &window in raises {
+            order.retain(|&other| other != window);
+            order.insert(0, window);
+        }
+        order
+    }
+
+    #[test]
+    fn new_dialog_goes_just_behind_home() {
+        assert_eq!(raises(&[1, 2, 3], &[9, 1, 2, 3], Some(1), |window| window == 9), [1]);
+    }
+
+    #[test]
+    fn window_that_is_no_intruder_may_come_forward() {
+        assert!(raises(&[1, 2, 3], &[2, 1, 3], Some(1), |window| window == 3).is_empty());
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn any_shuffle_is_undone(now in Just((1..8).collect::<Vec<Window>>()).prop_shuffle()) {
+            let before: Vec<_> = (1..8).collect();
+            prop_assert_eq!(after(now.clone(), &raises(&before, &now, None, |_| true)), before);
+        }
+    }
+}

@@ -23,10 +23,10 @@ const TWO_LEVEL: u8 = 1;
 /// A key's symbols without and with Shift, or `None` for a key that gives nothing.
 pub(super) type Binding = (Keycode, Option<[u32; 2]>);
 
-/// The whole layout of a keyboard, but for its actions.
+/// The parts of a layout from which the server can work out the rest.
 pub(super) fn read(link: &Link, keyboard: DeviceId) -> Outcome<GetMapReply> {
     drop(link.xkb_use_extension(1, 0)?);
-    let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP | MapPart::VIRTUAL_MOD_MAP;
+    let full = MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP;
     let request = GetMapRequest { device_spec: keyboard, full, ..Default::default() };
     Ok(link.send_trait_request_with_reply(request)?.reply()?)
 }
@@ -42,12 +42,10 @@ pub(crate) fn copy_layout(link: &Link, keyboard: DeviceId) -> Outcome<()> {
     request.flags = SetMapFlags::RESIZE_TYPES | SetMapFlags::RECOMPUTE_ACTIONS;
     (request.first_type, request.n_types) = (wanted.first_type, wanted.n_types);
     (request.first_mod_map_key, request.n_mod_map_keys) = (wanted.first_mod_map_key, wanted.n_mod_map_keys);
-    (request.first_v_mod_map_key, request.n_v_mod_map_keys) = (wanted.first_v_mod_map_key, wanted.n_v_mod_map_keys);
-    (request.total_mod_map_keys, request.total_v_mod_map_keys) =
-        (wanted.total_mod_map_keys, wanted.total_v_mod_map_keys);
+    request.total_mod_map_keys = wanted.total_mod_map_keys;
     let values = request.values.to_mut();
     values.types = wanted.map.types_rtrn.map(|types| types.into_iter().map(settable).collect());
-    (values.modmap, values.vmodmap) = (wanted.map.modmap_rtrn, wanted.map.vmodmap_rtrn);
+    values.modmap = wanted.map.modmap_rtrn;
     Ok(link.send_trait_request_without_reply(request)?.check()?)
 }
 

@@ -98,3 +98,29 @@ fn next_batch(symbols: &[Keysym], room: usize, is_on_layout: impl Fn(Keysym) -> 
 pub(crate) fn state(held: &[Held], others: u16) -> u16 {
     held.iter().fold(others, |all, (_, bits)| all | bits)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded::config())]
+
+        #[test]
+        fn every_character_has_a_symbol_that_gives_it_back(text in "\\PC{1,40}") {
+            let (_, symbols) = symbols(&Input::Text(text.clone())).unwrap();
+            prop_assert_eq!(symbols.iter().filter_map(|symbol| symbol.key_char()).collect::<String>(), text);
+        }
+
+        #[test]
+        fn batch_moves_on_and_fits_the_spare_keys(text in "[a-c一-丈]{1,80}", room in 1..6usize) {
+            let symbols: Vec<_> = text.chars().map(Keysym::from_char).collect();
+            let is_on_layout = |symbol: Keysym| symbol.raw() < 0x80;
+            let (length, lacking) = next_batch(&symbols, room, is_on_layout);
+            prop_assert!(length > 0 && lacking.len() <= room);
+            prop_assert!(symbols[..length].iter().all(|symbol| is_on_layout(*symbol) || lacking.contains(symbol)));
+        }
+    }
+}

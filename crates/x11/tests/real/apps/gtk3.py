@@ -54,6 +54,7 @@ view.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_APPLICA
 view.get_buffer().connect("changed", lambda buffer: say("text", json.dumps(buffer.props.text, ensure_ascii=False)))
 view.connect("event", on_event)
 window.connect("key-press-event", on_key)
+window.connect("notify::is-active", lambda *_: say("active", window.is_active()))
 window.connect("destroy", Gtk.main_quit)
 window.add(view)
 window.show_all()
