@@ -100,7 +100,10 @@ def main() -> int:
                 print(f"Round {number + 1} of {arguments.rounds}", file=sys.stderr)
                 for name in arguments.apps:
                     for driver in in_turn(drivers, number):
-                        measure_app(driver, APPS[name], desktop, results)
+                        try:
+                            measure_app(driver, APPS[name], desktop, results)
+                        except RuntimeError as error:
+                            results.faults.append(f"{name}: {driver.name}: {error}")
             for driver in drivers:
                 results.samples("Memory after all rounds, MB", "", driver).append(driver.resident_bytes() / 1e6)
     print(results.render(*drivers))

@@ -118,7 +118,8 @@ class Peer(Driver):
     def new_server(self) -> McpServer:
         binary = Path(sysconfig.get_path("purelib"), "cua_driver/bin/cua-driver")
         offline = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK": "false"}
-        return McpServer([str(binary), "mcp", "--no-overlay"], self.desktop.env | offline | {"RUST_LOG": "error"})
+        # Without its overlay, it warns several times a click.
+        return McpServer([str(binary), "mcp", "--no-overlay"], self.desktop.env | offline, stderr=subprocess.DEVNULL)
 
     def list_windows(self, server: McpServer) -> Json:
         return server.call("list_windows")

@@ -8,8 +8,8 @@ Json = dict[str, Any]
 
 
 class McpServer:
-    def __init__(self, command: list[str], env: dict[str, str]) -> None:
-        self.process = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, command: list[str], env: dict[str, str], stderr: int | None = None) -> None:
+        self.process = subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
         self.last_id = 0
         self.last_response_bytes = 0
 
