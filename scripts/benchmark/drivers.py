@@ -129,7 +129,8 @@ class Peer(Driver):
         self.window = {"pid": pid, "window_id": next(each["window_id"] for each in windows if each["pid"] == pid)}
 
     def look(self) -> str:
-        return text_of(self.server.call("get_window_state", include_screenshot=False, **self.window))
+        # Its default time budget cuts the walk short on a busy machine.
+        return text_of(self.server.call("get_window_state", include_screenshot=False, timeout_ms=60_000, **self.window))
 
     def capture(self) -> Json:
         return self.server.attempt("get_window_state", include_accessibility_tree=False, **self.window)

@@ -66,7 +66,7 @@ class EffectMonitor:
 
 
 def controls_left_out(desktop: Desktop, pid: int, outline: str) -> tuple[int, list[str]]:
-    """How many controls the app shows, and those for which the outline has no line of their own."""
+    """How many controls the app shows, and those for which the outline has no line."""
     controls = json.loads(desktop.run(SYSTEM_PYTHON, str(Path(__file__).with_name("shown_controls.py")), str(pid)))
     lines = Counter(line.casefold() for line in outline.splitlines()[1:])
     left_out = []
@@ -75,7 +75,7 @@ def controls_left_out(desktop: Desktop, pid: int, outline: str) -> tuple[int, li
         line = next((line for line in +lines if stands_for(line, role, labels)), None)
         if line is None:
             left_out.append(f"{role} {labels}")
-        else:
+        elif role != "cell":  # The cells of a row may share its line.
             lines[line] -= 1
     return len(controls), left_out
 
