@@ -85,6 +85,7 @@ impl Apps for MacDesktop {
             self.mac.spawn(&app.path, &args)
         };
         let pid = started.map_err(|cause| Error::Failed(format!("{} did not open: {cause}", app.name)))?;
+        self.guard.narrow_to(pid);
         self.registry.mark_stale(None);
         Ok(Launched { pid })
     }

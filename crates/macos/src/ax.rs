@@ -203,8 +203,8 @@ impl<'a> Remote<'a> {
 pub(crate) trait Otherwise {
     fn otherwise(self, next: impl FnOnce() -> Result<()>) -> Result<()>;
 
-    /// For a step that helps where the element has it.
-    fn if_supported(self) -> Result<()>;
+    /// For a step that only prepares the way, and that apps lack or report as failed when it worked.
+    fn best_effort(self) -> Result<()>;
 }
 
 impl Otherwise for Result<()> {
@@ -215,7 +215,10 @@ impl Otherwise for Result<()> {
         }
     }
 
-    fn if_supported(self) -> Result<()> {
-        self.otherwise(|| Ok(()))
+    fn best_effort(self) -> Result<()> {
+        match self {
+            Err(Error::Unsupported(_) | Error::OutcomeUnknown | Error::Failed(_)) => Ok(()),
+            outcome => outcome,
+        }
     }
 }

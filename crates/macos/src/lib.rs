@@ -18,4 +18,5 @@ pub mod seam;
 mod windows;
 
 pub use desktop::MacDesktop;
+pub use elements::RECORDED_LABELS;
 pub use input::key_at;

@@ -30,7 +30,11 @@ impl Screen for MacDesktop {
                 (self.mac.capture_area(area), area)
             }
         };
-        image_of(bitmap.map_err(|cause| Error::Failed(format!("the capture failed: {cause}")))?, bounds)
+        let bitmap = bitmap.map_err(|cause| Error::Failed(format!("the capture failed: {cause}")))?;
+        if is_blank(&bitmap, area) {
+            return Err(Error::Failed("the capture is blank: the app may keep its window from being recorded".into()));
+        }
+        image_of(bitmap, bounds)
     }
 
     fn recognize_text(&self, image: &Image, thorough: bool) -> Result<Vec<TextLine>> {
@@ -50,6 +54,12 @@ impl Screen for MacDesktop {
     }
 }
 
+/// A part of the screen may well be black. A whole window is not.
+fn is_blank(bitmap: &Bitmap, area: CaptureArea) -> bool {
+    let channels = if matches!(area, CaptureArea::Window(_)) { 3 } else { 4 };
+    bitmap.rgba.chunks(4).all(|pixel| pixel.iter().take(channels).all(|channel| *channel == 0))
+}
+
 /// The scale comes from each capture anew, since every display has its own.
 fn image_of(Bitmap { width, height, rgba }: Bitmap, bounds: Rect) -> Result<Image> {
     let scale = (f64::from(width) / f64::from(bounds.w)).round();
@@ -61,9 +71,6 @@ fn image_of(Bitmap { width, height, rgba }: Bitmap, bounds: Rect) -> Result<Imag
         )));
     }
     let pixels = rgba.as_chunks::<4>().0;
-    if pixels.iter().all(|pixel| pixel[..3] == [0; 3]) {
-        return Err(Error::Failed("the capture is blank: the app may keep its window from being recorded".into()));
-    }
     Ok(Image { width, height, scale, rgb: pixels.iter().flat_map(|[r, g, b, _]| [*r, *g, *b]).collect() })
 }
 
@@ -87,7 +94,11 @@ mod tests {
         assert_eq!(image_of(bitmap(80, 60, 9), bounds).unwrap().scale, 2.0);
         assert!(image_of(bitmap(80, 80, 9), bounds).is_err());
         assert!(image_of(bitmap(60, 45, 9), bounds).is_err());
-        assert!(image_of(bitmap(80, 60, 0), bounds).is_err());
+        let black = Bitmap { rgba: [0, 0, 0, 255].repeat(4), ..bitmap(2, 2, 0) };
+        assert!(
+            is_blank(&black, CaptureArea::Window(Default::default())) && !is_blank(&black, CaptureArea::Screen(bounds))
+        );
+        assert!(is_blank(&bitmap(2, 2, 0), CaptureArea::Screen(bounds)));
     }
 
     #[test]

@@ -80,7 +80,7 @@ fn set_text(desktop: &MacDesktop, target: &Target, field: Remote<'_>, context: C
     }
     // Many fields pass a value on to their app only while they are being edited.
     if !facts.is("AXFocused") && field.is_settable("AXValue")? {
-        perform(desktop, target, field, &Act::Focus).if_supported()?;
+        perform(desktop, target, field, &Act::Focus).best_effort()?;
     }
     replace_value()
 }

@@ -14,6 +14,10 @@ pub(super) fn shortcut_of(item: &Attributes) -> Option<Chord> {
     let by_glyph = || key_of_glyph(item.number("AXMenuItemCmdGlyph")? as u16);
     let key = by_code().or_else(by_glyph).or_else(|| key_of_char(item.text("AXMenuItemCmdChar").chars().next()?))?;
     let bits = item.number("AXMenuItemCmdModifiers").unwrap_or_default() as u8;
+    // A higher bit stands for the Globe key, which no chord can name.
+    if bits >= 16 {
+        return None;
+    }
     let set: Modifiers = MODIFIER_BITS.into_iter().filter(|(bit, _)| bits & bit != 0).map(|(_, named)| named).collect();
     Some(Chord { modifiers: set ^ Modifiers::CMD, key })
 }

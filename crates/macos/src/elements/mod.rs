@@ -12,6 +12,7 @@ mod walk;
 use std::ops::Range;
 
 pub(crate) use places::Places;
+pub use record::RECORDED_LABELS;
 pub(crate) use record::record;
 use tactum_desktop::{Act, Elements, Error, EventSink, Habits, Reach, Result, TEXT_LIMIT, WindowId};
 use tactum_scene::{Handle, Node, Point, Scene, States};
@@ -95,6 +96,17 @@ impl Elements for MacDesktop {
         let hits = scene.at_point(point);
         let shown = hits.iter().filter(|at| !scene[**at].states.contains(States::HIDDEN));
         Ok(shown.min_by_key(|at| !within.contains(at)).map(|at| scene[*at].node.handle))
+    }
+
+    fn unflagged_focus(&self, window: WindowId) -> Result<Option<Handle>> {
+        let target = self.registry.target(window)?;
+        if self.key_window_in(&target)?.is_none() {
+            return Ok(None);
+        }
+        Ok(self
+            .application(target.window.app.pid)
+            .follow("AXFocusedUIElement")?
+            .map(|focused| Handle(focused.element.0)))
     }
 
     fn act(&self, window: WindowId, handle: Handle, act: &Act) -> Result<()> {

@@ -11,7 +11,8 @@ use crate::ax::{Attributes, Remote};
 use crate::seam::Value;
 use crate::windows::Target;
 
-const LABELS: [(&str, &str); 5] = [
+/// The key that each of these attributes has in a recording.
+pub const RECORDED_LABELS: [(&str, &str); 5] = [
     ("subrole", "AXSubrole"),
     ("id", "AXIdentifier"),
     ("title", "AXTitle"),
@@ -42,11 +43,11 @@ pub(crate) fn record(desktop: &MacDesktop, target: &Target) -> Result<String> {
 }
 
 fn line_of(element: Remote<'_>, depth: usize, target: &Target) -> Result<Line> {
-    let facts = element.read(&[LABELS.map(|(_, name)| name), OTHERS].concat())?;
+    let facts = element.read(&[RECORDED_LABELS.map(|(_, name)| name), OTHERS].concat())?;
     let mut line = Line::new(depth, facts.role());
     // For these the title and description are what is shown, and no label.
     let is_content = matches!(facts.role(), "AXStaticText" | "AXCell" | "AXRow" | "AXHeading");
-    for (key, name) in LABELS {
+    for (key, name) in RECORDED_LABELS {
         let text = facts.text(name);
         let repeats_value = text == facts.text("AXValue");
         let is_redacted = !text.is_empty() && (repeats_value || (is_content && !matches!(key, "subrole" | "id")));

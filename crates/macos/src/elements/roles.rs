@@ -110,7 +110,7 @@ pub(super) fn abilities_of(role: Role, element: &Attributes) -> Abilities {
 
 /// Elements whose children are mere parts of them, such as a slider's knob.
 pub(super) fn is_leaf(role: Role, element: &Attributes) -> bool {
-    matches!(role, Role::Scrollbar | Role::Slider | Role::Text | Role::Separator | Role::ProgressBar)
+    matches!(role, Role::Scrollbar | Role::Slider | Role::Separator | Role::ProgressBar)
         || window_button_name(element).is_some()
 }
 

@@ -79,8 +79,9 @@ impl<'a> Walk<'a> {
                 continue;
             }
             match self.visit(visit) {
-                // An element that died during the read, or cannot describe itself, is no loss to the rest.
-                Ok(()) | Err(Error::Gone | Error::Failed(_) | Error::Unsupported(_)) => {}
+                Ok(()) | Err(Error::Gone) => {}
+                // An element that cannot describe itself is no loss to the rest, but the read is then partial.
+                Err(Error::Failed(_) | Error::Unsupported(_)) => self.nodes[parent].unread.offscreen += 1,
                 Err(error) => return Err(error),
             }
         }
@@ -131,7 +132,7 @@ impl<'a> Walk<'a> {
         let mut node = self.describe(element, &facts, context, parent.map(|at| Element(self.nodes[at].handle.0)))?;
         node.states.set(States::OFFSCREEN, is_offscreen);
         let children = self.children_of(&mut node, &facts, context)?;
-        let inner = inner_context(element, &node, &facts, context);
+        let inner = inner_context(&node, &facts, context, children.len());
         let clip = match (node.role, clip, frame) {
             (Role::ScrollArea, Some(clip), Some(frame)) => Some(clip.intersection(frame).unwrap_or_default()),
             (Role::ScrollArea, ..) => frame.or(clip),
@@ -182,7 +183,7 @@ impl<'a> Walk<'a> {
     fn children_of(&self, node: &mut Node, facts: &Attributes, context: Context) -> Result<Vec<Element>> {
         let element = self.remote(Element(node.handle.0));
         let columns = facts.elements("AXColumns");
-        if roles::is_leaf(node.role, facts) || (node.role == Role::Textbox && context.may_be_huge) {
+        if roles::is_leaf(node.role, facts) {
             return Ok(Vec::new());
         }
         if is_closed_menu(node, facts) && self.reach == Reach::Shown {
@@ -196,7 +197,8 @@ impl<'a> Walk<'a> {
             node.unread.offscreen = all.len().saturating_sub(PAGE);
             return Ok(all.iter().take(PAGE).filter(|child| !columns.contains(child)).copied().collect());
         }
-        let has_rows = facts.get("AXVisibleRows").is_some();
+        // Some toolkits answer with an empty list for whatever they do not have.
+        let has_rows = matches!(facts.role(), "AXTable" | "AXOutline") && facts.get("AXVisibleRows").is_some();
         let (all, visible) = if has_rows { ("AXRows", "AXVisibleRows") } else { ("AXChildren", "AXVisibleChildren") };
         let visible = facts.elements(visible);
         let only_visible = self.reach == Reach::Shown && (has_rows || (node.role == Role::List && !visible.is_empty()));
@@ -270,7 +272,8 @@ fn is_closed_menu(node: &Node, facts: &Attributes) -> bool {
     node.role == Role::Menu && facts.role() != "AXMenu" && !facts.is("AXSelected")
 }
 
-fn inner_context(element: Element, node: &Node, facts: &Attributes, outer: Context) -> Context {
+fn inner_context(node: &Node, facts: &Attributes, outer: Context, children: usize) -> Context {
+    let element = Element(node.handle.0);
     let is_scroll_area = node.role == Role::ScrollArea;
     let is_top_level = matches!(facts.role(), "AXWindow" | "AXSheet");
     // A dropdown's menu is native even when it opens from a page.
@@ -279,7 +282,7 @@ fn inner_context(element: Element, node: &Node, facts: &Attributes, outer: Conte
         in_page: (outer.in_page && !is_native_menu) || node.role == Role::Document,
         in_menu: matches!(node.role, Role::Menu | Role::MenuBar),
         in_closed_menu: outer.in_closed_menu || is_closed_menu(node, facts),
-        may_be_huge: is_scroll_area && facts.elements("AXChildren").len() <= PLAIN_SCROLL_AREA,
+        may_be_huge: is_scroll_area && children <= PLAIN_SCROLL_AREA,
         in_list: facts.role() == "AXList",
         default_button: if is_top_level { facts.element("AXDefaultButton") } else { outer.default_button },
         scroll_area: if is_scroll_area { Some(element) } else { outer.scroll_area.filter(|_| node.role != Role::Menu) },

@@ -58,7 +58,7 @@ impl MacDesktop {
             None => {
                 let elsewhere = || Error::Unsupported("the keys would land in another window of this app".into());
                 let key_window = self.key_window_in(target)?.ok_or_else(elsewhere)?;
-                (self.surface_of(target, Some(self.remote(key_window)))?, Some(key_window))
+                (self.surface_of(target, &[self.remote(key_window)], None)?, Some(key_window))
             }
         };
         let is_chromium = self.toolkit(pid) == Toolkit::Chromium;
@@ -96,7 +96,9 @@ impl MacDesktop {
             _ if target.window.bounds.contains(aim) => None,
             _ => return Err(Error::Failed("the point is outside the window".into())),
         };
-        self.surface_of(target, own_hit)
+        // What a panel service draws is in no window of its own, but lies on a sheet.
+        let sheet = self.key_window_in(target)?.map(|sheet| self.remote(sheet));
+        self.surface_of(target, &Vec::from_iter(own_hit.into_iter().chain(sheet)), Some(aim))
     }
 
     /// Whether the element is in the target, or in a menu that its app has open.
@@ -111,12 +113,16 @@ impl MacDesktop {
         }
     }
 
+    /// The window of the first of `elements` that is on screen at `aim`, or else the target.
+    ///
     /// The process is the window server's owner, which for an Open or Save panel is not the app.
-    fn surface_of(&self, target: &Target, element: Option<Remote<'_>>) -> Result<Surface> {
-        let number = element.map(Remote::window_number).transpose()?.flatten();
+    fn surface_of(&self, target: &Target, elements: &[Remote<'_>], aim: Option<Point>) -> Result<Surface> {
+        let numbers = elements.iter().map(|element| element.window_number()).collect::<Result<Vec<_>>>()?;
         let on_screen = self.mac.windows_on_screen();
         let find = |number| on_screen.iter().find(|window| window.number == number);
-        let window = number.and_then(find).or_else(|| find(target.number)).ok_or(Error::Gone)?;
+        let mut candidates = numbers.into_iter().flatten().filter_map(find);
+        let window = candidates.find(|window| aim.is_none_or(|aim| window.bounds.contains(aim)));
+        let window = window.or_else(|| find(target.number)).ok_or(Error::Gone)?;
         Ok(Surface { pid: window.pid, number: window.number, origin: Point { x: window.bounds.x, y: window.bounds.y } })
     }
 }

@@ -7,10 +7,10 @@ use tactum_desktop::{Cancel, Error, Result};
 
 use super::wait_until;
 use crate::MacDesktop;
-use crate::seam::{Element, EventRecord};
+use crate::seam::{Activity, Element, EventRecord};
 use crate::windows::Target;
 
-/// The person's keys are lost while the focus is lent, so it waits for a pause this long in their input.
+/// The person's keys are lost while the focus is lent, so it waits for a pause this long in their typing.
 const PAUSE: Duration = Duration::from_millis(300);
 const PAUSE_PATIENCE: Duration = Duration::from_secs(3);
 const KEY_PATIENCE: Duration = Duration::from_millis(500);
@@ -74,7 +74,7 @@ impl Drop for Loan<'_> {
 
 impl MacDesktop {
     /// The app's focused window, if that is the target or one of its sheets.
-    pub(super) fn key_window_in(&self, target: &Target) -> Result<Option<Element>> {
+    pub(crate) fn key_window_in(&self, target: &Target) -> Result<Option<Element>> {
         let Some(focused) = self.application(target.window.app.pid).follow("AXFocusedWindow")? else { return Ok(None) };
         let is_inside = focused.element == target.element || focused.lineage()?.contains(&target.element);
         Ok(is_inside.then_some(focused.element))
@@ -98,8 +98,8 @@ impl MacDesktop {
         if !self.has_skylight() || target.window.minimized || target.window.elsewhere {
             return if is_focused { work(false) } else { Err(not_focused()) };
         }
-        if !wait_until(PAUSE_PATIENCE, cancel, || Ok(self.mac.idle_time() >= PAUSE))? {
-            let cause = if cancel.is_cancelled() { "it was cancelled" } else { "the person is at work; try again" };
+        if !wait_until(PAUSE_PATIENCE, cancel, || Ok(self.mac.time_since(Activity::Typing) >= PAUSE))? {
+            let cause = if cancel.is_cancelled() { "it was cancelled" } else { "the person is typing; try again" };
             return Err(Error::Interrupted { sent: 0, cause: cause.into() });
         }
         let front = self.mac.front_pid();

@@ -7,7 +7,7 @@ use tactum_desktop::{APP_DEADLINE, Cancel, Error, Input, Result};
 use super::gesture::{self, Stroke};
 use super::play::Player;
 use super::wait_until;
-use crate::seam::Destination;
+use crate::seam::{Activity, Destination};
 use crate::windows::{self, Target};
 use crate::{MacDesktop, health};
 
@@ -25,7 +25,7 @@ impl MacDesktop {
         cancel: &Cancel,
     ) -> Result<()> {
         let not_begun = |cause: &str| Error::Interrupted { sent: 0, cause: cause.into() };
-        if !wait_until(IDLE_PATIENCE, cancel, || Ok(self.mac.idle_time() >= IDLE))? {
+        if !wait_until(IDLE_PATIENCE, cancel, || Ok(self.mac.time_since(Activity::Any) >= IDLE))? {
             return Err(not_begun(if cancel.is_cancelled() { "it was cancelled" } else { "the person is at work" }));
         }
         let _turn = self.input_turn.lock();
@@ -48,7 +48,8 @@ impl MacDesktop {
             self.mac.warp_pointer(pointer);
         }
         // If the person has already gone to another app, that is where they want to be.
-        if self.mac.front_pid().is_none_or(|now| now == target.window.app.pid || Some(now) == front) {
+        let has_stayed = self.mac.front_pid().is_none_or(|now| now == target.window.app.pid || Some(now) == front);
+        if has_stayed && !target.window.focused {
             let above: Vec<_> = order.iter().take_while(|listed| listed.number != target.number).collect();
             for element in above.iter().rev().filter_map(|listed| listed.element) {
                 self.remote(element).perform(&["AXRaise"]).ok();

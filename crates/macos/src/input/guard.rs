@@ -1,13 +1,13 @@
 //! Giving the person their app back when one that is being worked on activates itself.
 
 use std::sync::Arc;
-use std::thread;
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use crate::ax::Remote;
-use crate::seam::Mac;
+use crate::seam::{Activity, Mac};
 use crate::windows;
 
 const AFTER_ACTION: Duration = Duration::from_secs(2);
@@ -20,7 +20,7 @@ struct Watch {
     suspect: Option<u32>,
     /// `None` while the work runs.
     until: Option<Instant>,
-    token: u64,
+    worker: ThreadId,
 }
 
 #[derive(Default)]
@@ -29,7 +29,6 @@ struct State {
     watches: Vec<Watch>,
     /// The app that the foreground route has brought forward on purpose.
     excused: Option<u32>,
-    tokens: u64,
 }
 
 #[derive(Default)]
@@ -44,6 +43,11 @@ impl Drop for Excuse<'_> {
 }
 
 impl State {
+    /// The one whose work the calling thread is doing.
+    fn own_watch(&mut self) -> Option<&mut Watch> {
+        self.watches.iter_mut().rfind(|watch| watch.until.is_none() && watch.worker == thread::current().id())
+    }
+
     fn suspects(&mut self, pid: u32) -> bool {
         self.watches.retain(|watch| watch.until.is_none_or(|until| until > Instant::now()));
         self.watches.iter().any(|watch| watch.suspect.is_none_or(|suspect| suspect == pid))
@@ -53,28 +57,28 @@ impl State {
 impl FocusGuard {
     pub(super) fn around(&self, mac: &Arc<dyn Mac>, suspect: Option<u32>, work: &mut dyn FnMut()) {
         let front = mac.front_pid();
-        let token = {
+        let worker = thread::current().id();
+        {
             let mut state = self.0.lock();
             // An earlier suspect may be in front this very moment, on its way to being sent back.
             if front.is_none_or(|front| !state.suspects(front) && state.excused != Some(front)) {
                 state.persons_app = front;
             }
-            state.tokens += 1;
-            let token = state.tokens;
-            state.watches.push(Watch { suspect, until: None, token });
-            token
-        };
+            state.watches.push(Watch { suspect, until: None, worker });
+        }
         work();
         if let Some(rightful) = self.rightful_app(&**mac) {
             give_back(&**mac, rightful);
         }
         let until = Instant::now() + if suspect.is_some() { AFTER_ACTION } else { AFTER_LAUNCH };
-        self.0
-            .lock()
-            .watches
-            .iter_mut()
-            .filter(|watch| watch.token == token)
-            .for_each(|watch| watch.until = Some(until));
+        self.0.lock().own_watch().into_iter().for_each(|watch| watch.until = Some(until));
+    }
+
+    /// Once a launch has its process, any other app that comes forward is none of our doing.
+    pub fn narrow_to(&self, pid: u32) {
+        if let Some(watch) = self.0.lock().own_watch().filter(|_| pid != 0) {
+            watch.suspect.get_or_insert(pid);
+        }
     }
 
     pub fn notice_activation(&self, mac: &Arc<dyn Mac>) {
@@ -102,7 +106,7 @@ impl FocusGuard {
         if [state.persons_app, state.excused].contains(&Some(front)) {
             return None;
         }
-        if !state.suspects(front) || mac.time_since_switching_input() < REACTION {
+        if !state.suspects(front) || mac.time_since(Activity::Switching) < REACTION {
             state.persons_app = Some(front);
             return None;
         }

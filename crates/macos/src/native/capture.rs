@@ -7,8 +7,8 @@ use objc2::AnyThread;
 use objc2::rc::{Retained, autoreleasepool};
 use objc2_core_foundation::{CGPoint, CGRect, CGSize};
 use objc2_core_graphics::{
-    CGBitmapContextCreate, CGColorSpace, CGContext, CGImage, CGImageAlphaInfo, CGPreflightScreenCaptureAccess,
-    kCGColorSpaceSRGB,
+    CGBitmapContextCreate, CGColorSpace, CGContext, CGDisplayBounds, CGImage, CGImageAlphaInfo,
+    CGPreflightScreenCaptureAccess, kCGColorSpaceSRGB,
 };
 use objc2_foundation::{NSArray, NSError};
 use objc2_screen_capture_kit::{SCContentFilter, SCScreenshotManager, SCShareableContent, SCStreamConfiguration};
@@ -144,6 +144,8 @@ impl Capture for NativeMac {
         self.shareable.capture(|content| unsafe {
             let display =
                 content.displays().iter().find(|it| cf::rect_of(it.frame()).intersection(area) == Some(area))?;
+            // The displays may have been rearranged since the list was made.
+            (display.frame() == CGDisplayBounds(display.displayID())).then_some(())?;
             let (origin, filter) = (cf::rect_of(display.frame()), SCContentFilter::alloc());
             let filter = SCContentFilter::initWithDisplay_excludingApplications_exceptingWindows(
                 filter,

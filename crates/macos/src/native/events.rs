@@ -1,26 +1,21 @@
-//! Making and posting `CGEvent`s, and an event tap that notices the person's own.
+//! Making and posting `CGEvent`s.
 
-use std::ffi::c_void;
-use std::ptr::NonNull;
 use std::time::Duration;
 
 use dispatch2::{MainThreadBound, run_on_main};
 use objc2::rc::autoreleasepool;
-use objc2_core_foundation::{CFMachPort, CFRetained, CFRunLoop, kCFRunLoopDefaultMode};
+use objc2_core_foundation::CFRetained;
 use objc2_core_graphics::{
     CGAssociateMouseAndMouseCursorPosition, CGEvent, CGEventField, CGEventFlags, CGEventSource, CGEventSourceStateID,
-    CGEventTapLocation, CGEventTapOptions, CGEventTapPlacement, CGEventTapProxy, CGEventType, CGMouseButton,
-    CGScrollEventUnit, CGWarpMouseCursorPosition,
+    CGEventTapLocation, CGEventType, CGMouseButton, CGScrollEventUnit, CGWarpMouseCursorPosition,
 };
 use tactum_desktop::{Button, Cancel};
 use tactum_scene::{Modifiers, Point};
 
-use super::{NativeMac, cf, layout};
+use super::{NativeMac, cf, layout, tap};
 use crate::key_at;
-use crate::seam::{Destination, EventRecord, Events, Layout, MousePhase, RawEvent, Surface};
+use crate::seam::{Activity, Destination, EventRecord, Events, Layout, MousePhase, RawEvent, Surface};
 
-/// Marks an event as ours: "tactum" in ASCII.
-const OUR_MARK: i64 = 0x7461_6374_756D;
 /// Private fields.
 const WINDOW_NUMBER: CGEventField = CGEventField(51);
 const GESTURE: CGEventField = CGEventField(58);
@@ -91,7 +86,7 @@ fn make(raw: RawEvent) -> Option<CFRetained<CGEvent>> {
         }
     };
     CGEvent::set_flags(Some(&event), flags);
-    set(&event, CGEventField::EventSourceUserData, OUR_MARK);
+    set(&event, CGEventField::EventSourceUserData, tap::OUR_MARK);
     Some(event)
 }
 
@@ -136,66 +131,6 @@ fn time_since(kind: CGEventType) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
-/// Made, called and dropped on the main thread.
-struct Tap {
-    port: CFRetained<CFMachPort>,
-    /// The callback has a pointer to it.
-    _touched: Box<Cancel>,
-}
-
-impl Drop for Tap {
-    fn drop(&mut self) {
-        CGEvent::tap_enable(&self.port, false);
-        // This takes its source out of the run loop too.
-        self.port.invalidate();
-    }
-}
-
-unsafe extern "C-unwind" fn on_event(
-    _proxy: CGEventTapProxy,
-    kind: CGEventType,
-    event: NonNull<CGEvent>,
-    touched: *mut c_void,
-) -> *mut CGEvent {
-    // A tap that the system has switched off can no longer tell, which must stop the input just the same.
-    let is_blind = matches!(kind, CGEventType::TapDisabledByTimeout | CGEventType::TapDisabledByUserInput);
-    // SAFETY: the event is lent for this call, and the pointer is to the flag that the tap keeps alive.
-    unsafe {
-        if is_blind || CGEvent::integer_value_field(Some(event.as_ref()), CGEventField::EventSourceUserData) != OUR_MARK
-        {
-            (*touched.cast::<Cancel>()).cancel();
-        }
-    }
-    event.as_ptr()
-}
-
-fn tap(touched: Cancel) -> Option<Tap> {
-    use CGEventType as T;
-    let kinds = [
-        T::KeyDown,
-        T::FlagsChanged,
-        T::MouseMoved,
-        T::LeftMouseDown,
-        T::RightMouseDown,
-        T::OtherMouseDown,
-        T::ScrollWheel,
-    ];
-    let mask = kinds.into_iter().fold(0, |mask, kind| mask | 1 << kind.0);
-    let touched = Box::new(touched);
-    let context = std::ptr::from_ref(&*touched).cast_mut().cast();
-    // A tap that only listens would need the Input Monitoring permission. This kind needs just Accessibility.
-    let (place, options) = (CGEventTapPlacement::HeadInsertEventTap, CGEventTapOptions::Default);
-    // SAFETY: the callback passes every event on unchanged, and its context lives until the port is invalidated.
-    let port = unsafe {
-        CGEvent::tap_create(CGEventTapLocation::SessionEventTap, place, options, mask, Some(on_event), context)
-    }?;
-    let tap = Tap { port, _touched: touched };
-    let source = CFMachPort::new_run_loop_source(None, Some(&tap.port), 0)?;
-    // SAFETY: the mode is a constant of the framework's.
-    CFRunLoop::main()?.add_source(Some(&source), unsafe { kCFRunLoopDefaultMode });
-    Some(tap)
-}
-
 impl Events for NativeMac {
     fn missing_skylight_symbols(&self) -> Vec<&'static str> {
         self.skylight.missing()
@@ -224,18 +159,14 @@ impl Events for NativeMac {
         CGAssociateMouseAndMouseCursorPosition(true);
     }
 
-    fn idle_time(&self) -> Duration {
-        time_since(ANY_INPUT)
-    }
-
-    fn time_since_switching_input(&self) -> Duration {
-        let kinds = [
-            CGEventType::LeftMouseDown,
-            CGEventType::LeftMouseUp,
-            CGEventType::RightMouseDown,
-            CGEventType::FlagsChanged,
-        ];
-        kinds.into_iter().map(time_since).fold(Duration::MAX, Duration::min)
+    fn time_since(&self, activity: Activity) -> Duration {
+        use CGEventType as T;
+        let kinds: &[T] = match activity {
+            Activity::Any => &[ANY_INPUT],
+            Activity::Typing => &[T::KeyDown, T::FlagsChanged],
+            Activity::Switching => &[T::LeftMouseDown, T::LeftMouseUp, T::RightMouseDown, T::FlagsChanged],
+        };
+        kinds.iter().copied().map(time_since).fold(Duration::MAX, Duration::min)
     }
 
     fn is_input_secure(&self) -> bool {
@@ -243,6 +174,6 @@ impl Events for NativeMac {
     }
 
     fn watch_person(&self, touched: Cancel) -> Option<Box<dyn Send>> {
-        Some(Box::new(run_on_main(|main_thread| Some(MainThreadBound::new(tap(touched)?, main_thread)))?))
+        Some(Box::new(run_on_main(|main_thread| Some(MainThreadBound::new(tap::start(touched)?, main_thread)))?))
     }
 }

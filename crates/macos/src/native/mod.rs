@@ -10,6 +10,7 @@ mod private;
 mod prompt;
 mod scripts;
 mod server;
+mod tap;
 mod vision;
 mod workspace;
 

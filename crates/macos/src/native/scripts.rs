@@ -68,10 +68,11 @@ fn commands(script: Script) -> &'static str {
             r#"repeat with listed in (get id of every window)
                 set windowNumber to contents of listed
                 set thePlace to ""
+                set theTitle to ""
                 try
+                    set theTitle to (get name of window id windowNumber) as text
                     set thePlace to (get path of document of window id windowNumber) as text
                 end try
-                set theTitle to (get name of window id windowNumber)
                 set theReply to theReply & windowNumber & fieldEnd & theTitle & fieldEnd & thePlace & fieldEnd
             end repeat"#
         }

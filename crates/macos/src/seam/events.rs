@@ -79,6 +79,15 @@ pub struct Layout {
     pub composing: bool,
 }
 
+/// Kinds of input from the person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    Any,
+    Typing,
+    /// Clicks and modifier keys: what a person switches apps with.
+    Switching,
+}
+
 pub trait Events {
     /// The private symbols that the SkyLight route needs and this system lacks.
     fn missing_skylight_symbols(&self) -> Vec<&'static str>;
@@ -95,11 +104,7 @@ pub trait Events {
 
     fn warp_pointer(&self, to: Point);
 
-    /// Since the last event of any kind from the keyboard or the pointer.
-    fn idle_time(&self) -> Duration;
-
-    /// Since the last click or change of the modifier keys: what a person switches apps with.
-    fn time_since_switching_input(&self) -> Duration;
+    fn time_since(&self, activity: Activity) -> Duration;
 
     /// Some process has turned on secure input, which hides keys from [`Events::watch_person`].
     fn is_input_secure(&self) -> bool;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use ax::{Ax, AxError, AxResult, Element, Value};
 pub use capture::{Bitmap, Capture, Observation, UnitBox};
-pub use events::{Destination, EventRecord, Events, Layout, LayoutKey, MousePhase, RawEvent, Surface};
+pub use events::{Activity, Destination, EventRecord, Events, Layout, LayoutKey, MousePhase, RawEvent, Surface};
 pub use scripts::{FINDER, SEPARATOR, Script, ScriptError, Scripts, TEXT_EDIT};
 pub use server::{ServerWindow, WindowServer};
 use tactum_desktop::Cancel;

@@ -37,7 +37,7 @@ impl Windows for MacDesktop {
             WindowOp::Place(bounds) => self.with_window_here(id, |window| self.place(pid, window, bounds)),
             WindowOp::Minimize => self.with_window_here(id, |window| window.set("AXMinimized", Value::Bool(true))),
             WindowOp::Restore => self.with_window_here(id, |window| {
-                self.application(pid).set("AXHidden", Value::Bool(false)).if_supported()?;
+                self.application(pid).set("AXHidden", Value::Bool(false)).best_effort()?;
                 window.set("AXMinimized", Value::Bool(false))
             }),
             WindowOp::Close => match self.remote(self.registry.target(id)?.element).follow("AXCloseButton")? {
@@ -61,8 +61,8 @@ impl MacDesktop {
 
     /// The window comes first: an app whose main window is on another Space would take the person there.
     pub(crate) fn bring_forward(&self, pid: u32, window: Remote<'_>) -> Result<()> {
-        window.set("AXMain", Value::Bool(true)).if_supported()?;
-        window.perform(&["AXRaise"]).if_supported()?;
+        window.set("AXMain", Value::Bool(true)).best_effort()?;
+        window.perform(&["AXRaise"]).best_effort()?;
         activate(self.application(pid))
     }
 
@@ -75,7 +75,7 @@ impl MacDesktop {
             app.set(ENHANCED, Value::Bool(false)).ok();
         }
         // A size is clamped to the display that the window is on, and a position to the size: hence size twice.
-        let resize = || window.set("AXSize", Value::size_of(bounds)).if_supported();
+        let resize = || window.set("AXSize", Value::size_of(bounds)).best_effort();
         let outcome =
             resize().and_then(|()| window.set("AXPosition", Value::position_of(bounds))).and_then(|()| resize());
         if is_enhanced {

@@ -19,6 +19,8 @@ use crate::seam::{Element, Mac, RunningApp, ServerWindow};
 const GRACE: Duration = Duration::from_millis(40);
 /// After this a survey is repeated in the background, in case a notification was lost.
 const MAX_AGE: Duration = Duration::from_secs(2);
+/// An app that is still starting fails at once, and is asked again this soon.
+const RETRY_AFTER: Duration = Duration::from_millis(100);
 /// The Dock, status items and menus lie at this layer and above.
 const DOCK_LAYER: i32 = 20;
 
@@ -62,8 +64,8 @@ pub(crate) struct Registry {
     surveyed: Condvar,
 }
 
-fn is_old(moment: Option<Instant>) -> bool {
-    moment.is_none_or(|moment| moment.elapsed() > MAX_AGE)
+fn is_older(moment: Option<Instant>, age: Duration) -> bool {
+    moment.is_none_or(|moment| moment.elapsed() > age)
 }
 
 impl Registry {
@@ -151,7 +153,7 @@ impl Registry {
 
     fn update_apps(&self, state: &mut State, on_screen: &[ServerWindow]) {
         let mut found = Vec::new();
-        if is_old(state.enumerated_at) {
+        if is_older(state.enumerated_at, MAX_AGE) {
             state.enumerated_at = Some(Instant::now());
             found.extend(self.mac.running_apps().into_iter().filter(|running| running.regular));
         }
@@ -171,7 +173,8 @@ impl Registry {
         numbers.sort_unstable();
         app.stale |= numbers != app.on_screen;
         app.on_screen = numbers;
-        if app.awaited_until.is_none() && (app.stale || is_old(app.surveyed_at)) {
+        let is_old = is_older(app.surveyed_at, if app.answered { MAX_AGE } else { RETRY_AFTER });
+        if app.awaited_until.is_none() && (app.stale || is_old) {
             let patience = match app.surveyed_at {
                 None => APP_DEADLINE,
                 Some(_) if app.stale && app.answered => GRACE,

@@ -3,18 +3,12 @@
 use std::collections::HashMap;
 
 use tactum_desktop::recording::Line;
+use tactum_macos::RECORDED_LABELS;
 use tactum_macos::seam::Value;
 
 use super::{App, Effect, Message};
 use crate::widget::{Pane, Widget};
 
-const LABELS: [(&str, &str); 5] = [
-    ("subrole", "AXSubrole"),
-    ("id", "AXIdentifier"),
-    ("title", "AXTitle"),
-    ("desc", "AXDescription"),
-    ("help", "AXHelp"),
-];
 /// For a recording without frames.
 const SIZE: (i32, i32) = (900, 640);
 
@@ -37,7 +31,8 @@ fn widgets(lines: &[Line], parent: &str) -> Vec<Widget> {
         let ordinal: &mut usize = twins.entry(name.clone()).or_default();
         *ordinal += 1;
         let key = format!("{name}{ordinal}");
-        let labels = LABELS.into_iter().filter_map(|(key, name)| Some((name, Value::Text(line.get(key)?.into()))));
+        let labels =
+            RECORDED_LABELS.into_iter().filter_map(|(key, name)| Some((name, Value::Text(line.get(key)?.into()))));
         let value = line.get("value").map(|kind| match kind {
             "empty" => Value::Text(String::new()),
             "number" | "bool:false" => Value::Number(0.0),

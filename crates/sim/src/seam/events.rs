@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tactum_desktop::Cancel;
 use tactum_macos::key_at;
-use tactum_macos::seam::{Destination, EventRecord, Events, Layout, MousePhase, RawEvent};
+use tactum_macos::seam::{Activity, Destination, EventRecord, Events, Layout, MousePhase, RawEvent};
 use tactum_scene::{Chord, Key, Modifiers, NamedKey, Point};
 
 use super::SimMac;
@@ -137,11 +137,7 @@ impl Events for SimMac {
         self.world().person.pointer = to;
     }
 
-    fn idle_time(&self) -> Duration {
-        self.time_since_switching_input()
-    }
-
-    fn time_since_switching_input(&self) -> Duration {
+    fn time_since(&self, _activity: Activity) -> Duration {
         self.world().person.switched_at.map_or(Duration::MAX, |moment| moment.elapsed())
     }
 

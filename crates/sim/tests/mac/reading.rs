@@ -131,3 +131,13 @@ fn a_password_never_enters_a_node() {
     assert!(field.states.contains(States::SECRET) && field.value.is_none() && field.text_length == 0);
     assert!(matches!(mac.desktop.read_text(login, field.handle), Err(Error::Unsupported(_))));
 }
+
+#[test]
+fn controls_inside_text_are_read() {
+    let mac = Mac::new();
+    let tree =
+        "AXWindow\n  AXStaticText\n    AXButton title=Copy\n  AXScrollArea\n    AXTextArea\n      AXLink title=More";
+    mac.sim.load_recording("Chat", tree).unwrap();
+    let chat = mac.window("Chat");
+    assert!(mac.find(chat, Role::Button, "Copy").is_some() && mac.find(chat, Role::Link, "More").is_some());
+}
