@@ -52,7 +52,9 @@ pub(crate) fn find(image: &Image) -> Vec<Patch> {
     };
     let patch = |blob: &Blob| {
         let along = |run: &Run| (run.start..run.end).step_by(8).map(|x| image.at(x, run.y)).collect::<Vec<_>>();
-        let colour = Colour::commonest(blob.runs.iter().step_by(1 + blob.runs.len() / 32).flat_map(along))?;
+        let longest = blob.runs.iter().map(|run| run.len()).max()?;
+        let body: Vec<&Run> = blob.runs.iter().filter(|run| 2 * run.len() > longest).collect();
+        let colour = Colour::commonest(body.iter().copied().step_by(1 + body.len() / 32).flat_map(along))?;
         let fill = blob.area as f64 / blob.bounds.area() as f64;
         Some(Patch { bounds: blob.bounds, colour, form: form(blob, image), fill })
     };

@@ -1,7 +1,8 @@
 //! Reading, painting, cutting and resizing the pixels of an image.
 
-use fast_image_resize::images::{Image as Target, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use tactum_desktop::Image;
 use tactum_scene::{Point, Rect};
 
@@ -77,11 +78,13 @@ impl Raster for Image {
     }
 
     fn resized(&self, width: u32, height: u32) -> Image {
-        let source = ImageRef::new(self.width, self.height, &self.rgb, PixelType::U8x3)
+        // The untyped interface would compile a resizer for every pixel type.
+        let source = TypedImageRef::<U8x3>::from_buffer(self.width, self.height, &self.rgb)
             .expect("an image holds three bytes a pixel");
-        let mut target = Target::new(width, height, PixelType::U8x3);
+        let mut rgb = vec![0; width as usize * height as usize * 3];
+        let mut target = TypedImage::<U8x3>::from_buffer(width, height, &mut rgb).expect("it was just sized to fit");
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
-        Resizer::new().resize(&source, &mut target, &options).expect("both images have one pixel type");
-        Image { width, height, scale: self.scale * f64::from(width) / f64::from(self.width), rgb: target.into_vec() }
+        Resizer::new().resize_typed(&source, &mut target, &options).expect("only a crop can be refused");
+        Image { width, height, scale: self.scale * f64::from(width) / f64::from(self.width), rgb }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tactum_scene::Rect;
 use tactum_scene::text::quote;
 
-use crate::boxes::{sort_for_reading, written};
+use crate::boxes::{Boxes, sort_for_reading, written};
 use crate::patches::{Form, Patch};
 use crate::raster::Raster;
 use crate::structure::without_borders;
@@ -42,10 +42,17 @@ impl Structure<'_> {
                 label: (texts.len() == 1 && patch.form != Some(Form::Line)).then(|| texts[0].text.clone()),
             })
         };
-        let mut shapes: Vec<Shape> = patches.iter().filter_map(shape).collect();
+        let mut shapes: Vec<Shape> =
+            patches.iter().filter(|patch| !is_edging(patch, &patches)).filter_map(shape).collect();
         sort_for_reading(&mut shapes, |shape| Rect { h: shape.bounds.h.min(24), ..shape.bounds });
         shapes
     }
+}
+
+/// A line along the side of a rectangle is its border or its shadow.
+fn is_edging(patch: &Patch, all: &[Patch]) -> bool {
+    let along = |side: Rect| side.grown(3, 3).encloses(patch.bounds) && !side.grown(-1, -1).overlaps(patch.bounds);
+    patch.form == Some(Form::Line) && all.iter().any(|other| other.form == Some(Form::Rectangle) && along(other.bounds))
 }
 
 fn is_bar(patch: &Patch, all: &[Patch]) -> bool {

@@ -47,9 +47,9 @@ impl Structure<'_> {
 
 /// Cuts at the widest white space, again and again.
 fn arrange(mut zones: Vec<Zone>) -> Vec<Zone> {
-    let rows = cut(&zones, |bounds| (bounds.y, bounds.bottom()));
-    let columns = cut(&zones, |bounds| (bounds.x, bounds.right()));
-    let by_columns = columns.len() > 1 && (rows.len() <= 1 || !is_tabular(&columns));
+    let (rows, row_gap) = cut(&zones, |bounds| (bounds.y, bounds.bottom()));
+    let (columns, column_gap) = cut(&zones, |bounds| (bounds.x, bounds.right()));
+    let by_columns = columns.len() > 1 && (rows.len() <= 1 || (column_gap > row_gap && !is_tabular(&columns)));
     let parts = if by_columns { columns } else { rows };
     if parts.len() <= 1 {
         sort_for_reading(&mut zones, |zone| zone.bounds);
@@ -66,8 +66,8 @@ fn arrange(mut zones: Vec<Zone>) -> Vec<Zone> {
     parts.into_iter().map(group).collect()
 }
 
-/// Splits at every gap that is nearly as wide as the widest.
-fn cut(zones: &[Zone], extent: fn(Rect) -> (i32, i32)) -> Vec<Vec<Zone>> {
+/// Splits at every gap that is nearly as wide as the widest, and says how wide that is.
+fn cut(zones: &[Zone], extent: fn(Rect) -> (i32, i32)) -> (Vec<Vec<Zone>>, i32) {
     let mut zones = zones.to_vec();
     zones.sort_by_key(|zone| extent(zone.bounds));
     let mut reached = None;
@@ -78,7 +78,8 @@ fn cut(zones: &[Zone], extent: fn(Rect) -> (i32, i32)) -> Vec<Vec<Zone>> {
         gap
     };
     let gaps: Vec<i32> = zones.iter().map(&mut gap_before).collect();
-    let least = (gaps.iter().max().unwrap_or(&0) * 6 / 10 - 3).max(0);
+    let widest = gaps.iter().copied().max().unwrap_or(0);
+    let least = (widest * 6 / 10 - 3).max(0);
     let mut parts: Vec<Vec<Zone>> = Vec::new();
     for (zone, gap) in zones.into_iter().zip(gaps) {
         match parts.last_mut() {
@@ -86,7 +87,7 @@ fn cut(zones: &[Zone], extent: fn(Rect) -> (i32, i32)) -> Vec<Vec<Zone>> {
             _ => parts.push(vec![zone]),
         }
     }
-    parts
+    (parts, widest)
 }
 
 /// Whether the first two columns pair up line by line, as in a form or a table, which is read by rows.

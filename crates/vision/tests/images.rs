@@ -29,7 +29,7 @@ fn noise() -> Picture {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(6), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_pixel_maps_to_the_point_that_it_shows(density in 1..3u32, factor in 0.4..3.0, x in 0..50, y in 0..40) {

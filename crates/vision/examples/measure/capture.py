@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import gi  # type: ignore[import-not-found]
+import gi
 
 gi.require_version("Atspi", "2.0")
-from gi.repository import Atspi  # type: ignore[import-not-found]  # noqa: E402
+from gi.repository import Atspi  # noqa: E402
 
 APPS = {"preferences": ["mousepad", "--preferences"], "files": ["thunar"], "rename": ["thunar", "--bulk-rename"]}
 LANGUAGES = ["en", "fr", "de", "zh_CN"]

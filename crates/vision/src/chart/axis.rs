@@ -95,17 +95,21 @@ impl Axis {
         let on_scale = |fit: Fit| -> Vec<(Rect, f64, &String)> {
             let agreeing = ticks.iter().filter_map(|(bounds, value, unit)| {
                 let signs = [*value, -value.abs()].into_iter().take(if logarithmic { 1 } else { 2 });
-                let mut near =
-                    signs.filter(|&v| (fit.position_of(v) - middle(*bounds)).abs() <= f64::from(slack) * 0.75);
+                let mut near = signs.filter(|&v| {
+                    (fit.position_of(v) - middle(*bounds)).abs() <= f64::from((slack * 3 / 4).max(bounds.h / 4))
+                });
                 Some((*bounds, near.next()?, unit))
             });
             agreeing.collect()
         };
-        let best = fits.filter(|fit| fit.slope < 0.0).map(on_scale).max_by_key(Vec::len)?;
+        let best =
+            fits.filter(|fit| fit.slope < 0.0).map(on_scale).max_by_key(Vec::len).filter(|best| best.len() >= 3)?;
         let steps: Vec<f64> = best.windows(2).map(|pair| pair[0].1 - pair[1].1).collect();
         let least = steps.iter().copied().fold(f64::MAX, f64::min);
         let regular = |step: &f64| if logarithmic { *step > 0.25 } else { (step / least + 0.05).fract() < 0.1 };
-        (best.len() >= 3 && least > 0.0 && steps.iter().all(regular)).then_some(())?;
+        // Ticks fall on multiples of their step, unlike a row of prices that happens to rise evenly.
+        let round = logarithmic || regular(&best[0].1.abs());
+        (least > 0.0 && round && steps.iter().all(regular)).then_some(())?;
         Some(Self {
             labels: best.iter().map(|tick| tick.0).collect(),
             unit: best.iter().map(|tick| tick.2).find(|unit| !unit.is_empty()).cloned(),

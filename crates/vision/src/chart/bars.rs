@@ -24,7 +24,7 @@ pub(super) fn traces(plot: &Plot) -> Vec<Trace> {
     let rises = |block: &Block| f64::from(block.bounds.center().y) < base;
     let foot = |block: &Block| if rises(block) { block.bounds.bottom() } else { block.bounds.y };
     let mut standing: Vec<Block> = blocks.iter().copied().filter(|block| touches(foot(block), base)).collect();
-    let alike = |a: &Block, b: &Block| (a.bounds.w - b.bounds.w).abs() <= seam - 1;
+    let alike = |a: &Block, b: &Block| (a.bounds.w - b.bounds.w).abs() < seam;
     let weight = |block: &&Block| standing.iter().filter(|b| alike(block, b)).map(|b| b.bounds.area()).sum::<i64>();
     let Some(&typical) = standing.iter().max_by_key(weight) else { return Vec::new() };
     standing.retain(|block| alike(block, &typical));
@@ -84,9 +84,10 @@ fn blocks(plot: &Plot) -> Vec<Block> {
     let one_bar = |a: Rect, b: Rect| {
         let (across, down) = a.gaps(b);
         let same_sides = (a.x - b.x).abs().max((a.right() - b.right()).abs()) <= 1;
+        let same_ends = (a.y - b.y).abs().max((a.bottom() - b.bottom()).abs()) <= 1;
         // The cut of a grid line has a colour of its own, whereas between two bars the paper shows.
         let cut = image.at(a.right().min(b.right()), a.center().y).distance(plot.paper) > 2 * SAME_COLOUR;
-        (same_sides && down <= seam) || ((a.y, a.h) == (b.y, b.h) && across < seam && cut)
+        (same_sides && down <= seam) || (same_ends && across <= seam && cut)
     };
     let mut blocks = Vec::new();
     while let Some(colour) = parts.first().map(|patch| patch.colour) {

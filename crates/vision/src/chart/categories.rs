@@ -2,6 +2,7 @@
 
 use super::axis::tick_mark;
 use super::plot::{Label, Plot, Sample};
+use crate::boxes::Boxes;
 use crate::raster::Raster;
 
 pub(super) struct Category {
@@ -18,7 +19,7 @@ pub(super) fn labels(plot: &Plot) -> Vec<Category> {
     let below = lowest_tick..=plot.area.bottom() + image.pixels(30);
     let mut under: Vec<&Label> = (plot.view.labels.iter())
         .filter(|label| below.contains(&label.bounds.y) && !numbers.contains(label.bounds.center()))
-        .filter(|label| (plot.area.x..plot.area.right()).contains(&(label.bounds.right() - 1)))
+        .filter(|label| plot.area.gaps(label.bounds).0 < 0)
         .collect();
     under.sort_by_key(|label| label.bounds.y);
     let row_from = |first: &&Label| -> Vec<&Label> {

@@ -119,7 +119,9 @@ fn height_at(path: &Path, x: f64, reach: i32) -> Option<f64> {
             let x = if (crossing - x).abs() <= 2.0 { crossing } else { x };
             Some((left.at(x) + right.at(x)) / 2.0).filter(|_| (left.at(x) - right.at(x)).abs() <= f64::from(reach))
         }
-        (one, other) => one.or(other).filter(|_| seen.is_some()).map(|fit| fit.at(x)),
+        (one, other) => {
+            one.or(other).filter(|_| path.range(column - reach..=column + reach).next().is_some()).map(|fit| fit.at(x))
+        }
     };
     led_to.filter(|y| seen.is_none_or(|seen| (seen - y).abs() <= f64::from(reach))).or(seen)
 }

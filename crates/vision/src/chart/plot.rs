@@ -7,6 +7,7 @@ use tactum_scene::Rect;
 
 use super::axis::Axis;
 use super::number;
+use crate::blobs::stretches;
 use crate::boxes::Boxes;
 use crate::patches::{self, Patch};
 use crate::raster::{Raster, painted};
@@ -58,7 +59,7 @@ fn labels_of(line: &TextLine) -> Vec<Label> {
         return line.words.iter().map(|word| Label { text: word.text.clone(), bounds: word.bounds }).collect();
     }
     // A tick mark beside a label may have been read as a dash.
-    let text = line.text.trim_end_matches(['-', '—', '–', '_', ' ']);
+    let text = line.text.trim_end_matches(['-', '—', '–', '一', '_', ' ']);
     let words = line.words.iter().take(text.split(' ').count()).map(|word| word.bounds);
     let label = Label { text: text.into(), bounds: words.reduce(Rect::union).unwrap_or(line.bounds) };
     if text.is_empty() { Vec::new() } else { vec![label] }
@@ -129,6 +130,7 @@ impl<'a> Plot<'a> {
         room = room.intersection(Rect { x: left, w: right - left, ..room })?;
         let area = Rect { x: start, w: end - start, ..numbers.grown(0, axis.step()) }.intersection(room)?;
 
+        let area = Self::within_frame(image, area, page, faces_right);
         let between_ticks = Rect { y: numbers.y, h: numbers.h, ..area };
         let tally = Colour::tally(image.colours(between_ticks.points().step_by(7)));
         // A tinted plot shows all along its top, where bars seldom reach.
@@ -137,6 +139,20 @@ impl<'a> Plot<'a> {
         let axis = axis.on_tick_marks(view, Self::lanes(image, numbers, faces_right));
         let surroundings = area.grown(image.pixels(200), image.pixels(150)).intersection(room)?;
         Some(Self { view, axis, area, surroundings, paper, page })
+    }
+
+    /// Ends `area` where the longest grid line, axis line or tint that starts by the numbers ends, if there is one.
+    fn within_frame(image: &Image, area: Rect, page: Colour, faces_right: bool) -> Rect {
+        let column = |step: i32| if faces_right { area.x + step } else { area.right() - 1 - step };
+        let reach = |y: i32| {
+            let drawn = stretches(0..area.w, image.pixels(4), |step| image.at(column(step), y) != page);
+            drawn.iter().rfind(|steps| steps.start <= image.pixels(24)).map_or(0, |steps| steps.end)
+        };
+        let w = match (area.y..area.bottom()).map(reach).max() {
+            Some(longest) if longest >= image.pixels(150) => area.w.min(longest + image.pixels(8)),
+            _ => area.w,
+        };
+        Rect { x: if faces_right { area.x } else { area.right() - w }, w, ..area }
     }
 
     /// The columns next to an axis's numbers, where its tick marks are.

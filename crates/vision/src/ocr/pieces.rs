@@ -69,6 +69,8 @@ pub(super) struct Piece {
     pub image: Image,
     /// Where in `image` the original pixels are.
     pub ink: Rect,
+    /// Whether the ink runs on beyond the piece, as the corner of a frame or a tick mark does.
+    pub is_attached: bool,
 }
 
 impl Piece {
@@ -80,6 +82,11 @@ impl Piece {
             let source = tactum_scene::Point { x: whole.x + x, y: whole.y + y };
             if kept.contains(source) { image.at(source.x, source.y) } else { paper }
         };
-        Self { image: painted(whole.w, whole.h, image.scale, colour_at), ink: area.moved_by(-whole.x, -whole.y) }
+        let is_attached = image.colours(kept.rim()).any(|colour| colour.distance(paper) > EDGE_CONTRAST);
+        Self {
+            is_attached,
+            image: painted(whole.w, whole.h, image.scale, colour_at),
+            ink: area.moved_by(-whole.x, -whole.y),
+        }
     }
 }

@@ -16,6 +16,12 @@ const UNCLIP: f64 = 1.6;
 /// In radians. Less than this is read as level.
 const LEAST_SLANT: f64 = 0.17;
 const CONFIDENCE_ON_TRIAL: f32 = 0.85;
+/// In points.
+const LARGEST_ON_TRIAL: i32 = 40;
+/// In pixels. Anything lower is a dash of some drawing.
+const LOWEST_LONE_LETTER: i32 = 7;
+/// What the corners and ends of frames are read as.
+const STROKES: &str = "1IilLJTrC|[]()/\\_-";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -23,6 +29,8 @@ enum Kind {
     Turned,
     /// The detector saw no text here, as often with a lone digit.
     OnTrial,
+    /// A scrap of ink that is joined to a drawing.
+    Suspect,
 }
 
 pub(super) struct Strip {
@@ -55,7 +63,11 @@ impl Strip {
         if angle == 0.0 {
             let [x, y] = source(0, 0).map(whole);
             let bounds = bounds.moved_by(x, y).intersection(piece.image.frame())?;
-            return Some(Self { image: piece.image.cropped(bounds), bounds, kind: Kind::Level });
+            let scrap = piece.is_attached
+                && piece.ink.w <= piece.ink.h * 3 / 2
+                && piece.ink.h <= piece.image.pixels(LARGEST_ON_TRIAL);
+            let kind = if scrap { Kind::Suspect } else { Kind::Level };
+            return Some(Self { image: piece.image.cropped(bounds), bounds, kind });
         }
         let image = painted(bounds.w, bounds.h, piece.image.scale, |x, y| between_pixels(&piece.image, source(x, y)));
         let [x, y, w, h] = <[i32; 4]>::from(core.bounds).map(|at| whole(f64::from(at) * zoom));
@@ -68,7 +80,8 @@ impl Strip {
         let Rect { w, h, .. } = piece.ink;
         let bounds = piece.ink.grown(h / 2, h / 3).intersection(piece.image.frame())?;
         let plausible = h <= piece.image.pixels(LARGEST_ON_TRIAL) && w <= 4 * h && h <= 4 * w;
-        plausible.then(|| Self { image: piece.image.cropped(bounds), bounds, kind: Kind::OnTrial })
+        let kind = if piece.is_attached { Kind::Suspect } else { Kind::OnTrial };
+        plausible.then(|| Self { image: piece.image.cropped(bounds), bounds, kind })
     }
 
     /// Covers all that [`Strip::items`] depends on.
@@ -80,8 +93,16 @@ impl Strip {
     pub fn items(&self, letters: &[Letter]) -> Vec<TextLine> {
         let mut lines = items::split(&self.image, letters);
         match self.kind {
-            Kind::Level => {}
-            Kind::OnTrial => lines.retain(|line| line.confidence >= CONFIDENCE_ON_TRIAL && line.text.is_ascii()),
+            Kind::Level => lines.retain(|line| {
+                let lone_letter = line.text.chars().count() == 1 && line.text.chars().all(char::is_alphanumeric);
+                !lone_letter || line.bounds.h >= LOWEST_LONE_LETTER
+            }),
+            Kind::OnTrial | Kind::Suspect => lines.retain(|line| {
+                let mere_strokes = self.kind == Kind::Suspect && line.text.chars().all(|c| STROKES.contains(c));
+                // Many an icon resembles one ideograph or another.
+                let icon = !line.text.is_ascii() && line.text.chars().count() == 1;
+                line.confidence >= CONFIDENCE_ON_TRIAL && !icon && !mere_strokes
+            }),
             Kind::Turned => {
                 let bounds = Rect { x: 0, y: 0, ..self.bounds };
                 for line in &mut lines {
@@ -93,9 +114,6 @@ impl Strip {
         lines
     }
 }
-
-/// In points.
-const LARGEST_ON_TRIAL: i32 = 40;
 
 /// The direction in which an oblong core runs, or 0 if it is level or too stubby to tell.
 fn slant(points: &[[f64; 2]]) -> f64 {
