@@ -97,11 +97,11 @@ impl Tag {
 fn best_place(image: &Image, area: Rect, tag: &Tag, boxes: &[Option<Rect>], taken: &[Option<Rect>]) -> Option<Rect> {
     let (w, h) = (tag.0[0].len() as i32, tag.0.len() as i32);
     let cost = |place: Rect| {
-        let hidden = place.points().filter(|at| image.at(at.x, at.y).distance(image.at(at.x + 1, at.y)) > 40).count();
+        let hidden = place.points().filter(|at| image.at(at.x, at.y).distance(image.at(at.x + 1, at.y)) > 24).count();
         let others = boxes.iter().flatten().filter(|other| !other.encloses(area));
         let intruded: i64 = others.filter_map(|other| other.intersection(place)).map(Rect::area).sum();
-        let outside = if area.encloses(place) { 0 } else { place.area() / 2 };
-        8 * hidden as i64 + intruded + outside
+        let outside = if area.encloses(place) { 0 } else { place.area() / 4 };
+        16 * hidden as i64 + intruded + outside
     };
     let free = |place: &Rect| {
         image.frame().encloses(*place) && !taken.iter().flatten().any(|other| other.grown(1, 1).overlaps(*place))
