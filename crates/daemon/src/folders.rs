@@ -8,12 +8,14 @@ use crate::{Error, Result, cannot};
 
 const CONFIG_VARIABLE: &str = "TACTUM_CONFIG_DIR";
 const STATE_VARIABLE: &str = "TACTUM_STATE_DIR";
+const OCR_VARIABLE: &str = "TACTUM_OCR_MODELS";
 
 #[derive(Clone, Debug)]
 pub struct Folders {
     pub home: PathBuf,
     pub config: PathBuf,
     pub state: PathBuf,
+    pub ocr_models: PathBuf,
     /// Depends on no variable, so that a client with a stripped environment finds the same daemons, and is short
     /// enough for a socket's address however long the other paths are.
     pub runtime: PathBuf,
@@ -33,13 +35,18 @@ impl Folders {
             home: known(dirs::home_dir())?,
             config: chosen(CONFIG_VARIABLE, dirs::config_dir())?,
             state: chosen(STATE_VARIABLE, dirs::state_dir().or_else(dirs::data_local_dir))?,
+            ocr_models: known(
+                std::env::var_os(OCR_VARIABLE)
+                    .and_then(|named| std::path::absolute(named).ok())
+                    .or_else(|| Some(dirs::data_dir()?.join("tactum/ocr"))),
+            )?,
             runtime,
         })
     }
 
     /// The variables that lead to these folders, whatever the XDG ones say.
-    pub fn variables(&self) -> [(&'static str, String); 2] {
-        [(CONFIG_VARIABLE, &self.config), (STATE_VARIABLE, &self.state)]
+    pub fn variables(&self) -> [(&'static str, String); 3] {
+        [(CONFIG_VARIABLE, &self.config), (STATE_VARIABLE, &self.state), (OCR_VARIABLE, &self.ocr_models)]
             .map(|(name, path)| (name, path.display().to_string()))
     }
 

@@ -77,6 +77,7 @@ pub fn serve(choice: &DesktopChoice) -> Result<i32> {
         desktop_name: address::desktop_name(&folders, choice),
         config_dir: folders.config,
         state_dir: folders.state,
+        ocr_models: folders.ocr_models,
         runtime_dir: folders.runtime,
     };
     let choice = choice.clone();

@@ -47,6 +47,7 @@ impl Call<'_> {
             Request::Observe(observe) => self.observe(observe),
             Request::Find(find) => self.find(find),
             Request::Read(read) => self.read(read),
+            Request::Screenshot(screenshot) => self.screenshot(screenshot),
             Request::Wait(wait) => self.wait(wait),
             Request::History(history) => self.history(history),
             Request::Open(open) => self.open(request, open, batch),

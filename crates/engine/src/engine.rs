@@ -26,6 +26,8 @@ pub struct Settings {
     pub config_dir: PathBuf,
     /// Holds the journal.
     pub state_dir: PathBuf,
+    /// Holds the OCR models, where the platform has no text recognition of its own.
+    pub ocr_models: PathBuf,
     /// Shared by all of this user's daemons. Holds the window leases.
     pub runtime_dir: PathBuf,
     /// Tells this desktop's windows from another's, in leases and the journal.
@@ -59,6 +61,7 @@ pub struct Engine {
     pub(crate) consent: Consent,
     pub(crate) leases: Leases,
     pub(crate) journal: Journal,
+    pub(crate) eyes: crate::sight::Eyes,
     /// The processes that were seen to ignore keys sent in this way.
     pub(crate) ignored: Mutex<HashSet<(u32, Transport)>>,
     sessions: Mutex<HashMap<String, Arc<Mutex<Session>>>>,
@@ -80,10 +83,16 @@ impl Engine {
             consent: Consent::new(),
             leases: Leases::new(&settings.runtime_dir),
             journal: Journal::new(&settings.state_dir),
+            eyes: crate::sight::Eyes::new(&settings),
             ignored: Mutex::default(),
             sessions: Mutex::default(),
             settings,
         })
+    }
+
+    /// Whether an engine with these settings' `config_dir` would accept its policy.
+    pub fn check_policy(config_dir: &std::path::Path) -> Result<(), String> {
+        PolicyFile::load(config_dir.join("config.toml")).map(drop)
     }
 
     pub fn desktop(&self) -> &dyn Desktop {

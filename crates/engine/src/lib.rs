@@ -15,6 +15,7 @@ pub mod request;
 mod resolve;
 mod rules;
 mod session;
+mod sight;
 mod step;
 mod stop;
 mod watch;

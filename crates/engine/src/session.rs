@@ -21,6 +21,7 @@ pub(crate) struct Session {
     pub last_look: HashMap<u64, Arc<Scene>>,
     pub cursors: VecDeque<Cursor>,
     pub cursors_made: usize,
+    pub images: crate::sight::ShownImages,
     pub paused_run: Option<Paused>,
     pub carried: Option<Carried>,
 }

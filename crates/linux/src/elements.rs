@@ -34,10 +34,12 @@ impl LinuxDesktop {
         let Some(window) = windows.iter().find(|window| u64::from(window.id) == id.0) else {
             return known.filter(|_| u32::try_from(id.0).is_err()).map(Some).ok_or(Error::Gone);
         };
+        let known = known.filter(|frame| frame.window_pid == window.pid);
         let Some(mut frame) = known.map_or_else(|| self.match_frame(window), |frame| Ok(Some(frame)))? else {
             return Ok(None);
         };
         frame.move_to(window.bounds);
+        frame.window_pid = window.pid;
         frame.takes_popups =
             windows.iter().find(|other| other.pid == window.pid).is_some_and(|front| front.id == window.id);
         self.frames.lock().insert(id, frame.clone());

@@ -22,8 +22,10 @@ pub(crate) fn is_file_manager(app_name: &str) -> bool {
 }
 
 impl Toolkit {
-    pub fn identify(name: &str, version: &str) -> Self {
+    pub fn identify(name: &str, version: &str, app_name: &str) -> Self {
         match name.to_ascii_lowercase().as_str() {
+            // It speaks through GTK, whose name it gives.
+            _ if app_name == "soffice" => Self::LibreOffice,
             "gtk" if version.starts_with('4') => Self::Gtk4,
             "gtk" | "gail" => Self::Gtk3,
             "qt" => Self::Qt,

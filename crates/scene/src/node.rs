@@ -45,6 +45,13 @@ pub struct Grid {
     pub columns: usize,
 }
 
+impl Grid {
+    /// A spreadsheet, which claims far more cells than could ever be enumerated.
+    pub fn is_sheet(self) -> bool {
+        self.columns > 64
+    }
+}
+
 /// Children that a read passed over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Unread {

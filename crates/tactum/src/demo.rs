@@ -24,6 +24,7 @@ pub fn run() -> Result<ExitCode> {
         config_dir: subfolder("config")?,
         state_dir: subfolder("state")?,
         runtime_dir: subfolder("run")?,
+        ocr_models: subfolder("ocr")?,
         desktop_name: "sim".into(),
     };
     let engine = Engine::new(sim.desktop(), settings).map_err(anyhow::Error::msg)?;

@@ -7,6 +7,7 @@ mod desktop;
 mod doctor;
 mod journal;
 mod mcp;
+mod ocr;
 mod output;
 mod person;
 mod record;
@@ -78,6 +79,9 @@ enum Command {
     /// Read, check or export the record of all steps
     #[command(subcommand)]
     Journal(journal::Command),
+    /// Set up the reading of text from pixels
+    #[command(subcommand)]
+    Ocr(ocr::Command),
     /// Rate labels from stdin, one a line
     Risk,
     /// Save a window's raw accessibility tree, with values redacted, as a test fixture
@@ -127,6 +131,7 @@ fn run(options: &Options, command: Command) -> Result<ExitCode> {
         Command::Revoke => person::revoke(options.json),
         Command::Console { port } => console::run(port),
         Command::Journal(command) => journal::run(command, options.json),
+        Command::Ocr(command) => ocr::run(command),
         Command::Risk => risk::run(options.json),
         Command::Record(recording) => record::run(options, recording),
         Command::Desktop(command) => desktop::run(options, command),

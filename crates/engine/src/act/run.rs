@@ -106,7 +106,12 @@ impl Call<'_> {
 
     /// The parts of one action, such as the words and the Return of a typed line.
     pub fn run_parts(&self, request: &Request, parts: &[Request], batch: Option<&Batch>) -> Result<Reply> {
-        let Some(batch) = batch else { return self.run_steps(request, parts) };
+        let Some(batch) = batch else {
+            if request.common().is_some_and(|common| common.epoch.is_some()) {
+                check_epoch(request, &self.place(self.whereabouts(request, None))?)?;
+            }
+            return self.run_steps(request, parts);
+        };
         let mut last = Reply::default();
         for (number, part) in parts.iter().enumerate().skip(batch.parts_done.take()) {
             let reply = self.settle_up(self.perform(part, Some(batch)));
@@ -136,12 +141,15 @@ impl Call<'_> {
     /// Asks once for all the steps that can already be seen to be costly.
     fn preview(&self, request: &Request, steps: &[Request]) -> Result<Option<Cover>> {
         let (mut lines, mut identities, mut held) = (Vec::new(), HashMap::<_, Vec<_>>::new(), Vec::new());
-        let (mut same_window, mut same_focus) = (true, true);
+        let (mut same_window, mut same_focus, mut same_content) = (true, true, true);
         for (index, step) in steps.iter().enumerate() {
             // Once a step may have opened a window or moved the focus, what is here now says nothing of where later ones land.
             let follows_focus = matches!(step, Request::Press(_) | Request::Type(_)) && step.target().is_none();
-            let can_foresee = matches!(step, Request::Open(_)) || (same_window && (same_focus || !follows_focus));
+            let edits = matches!(step, Request::Set(_));
+            let can_foresee = matches!(step, Request::Open(_))
+                || (same_window && (same_focus || !follows_focus) && (same_content || !edits));
             let stakes = if can_foresee { self.foresee(step) } else { Vec::new() };
+            same_content &= edits || !acts(step);
             same_window &= !matches!(step, Request::Open(_));
             same_focus &=
                 !acts(step) || matches!(step, Request::Type(typing) if follows_focus && !typing.text.contains('\t'));

@@ -16,10 +16,6 @@ const BLOCK_ROWS: usize = 20;
 const SHEET_COLUMNS: usize = 26;
 const SHEET_ROWS_READ: usize = 400;
 
-fn is_sheet(grid: Grid) -> bool {
-    grid.columns > 64
-}
-
 /// `B2` as row 1 and column 1.
 fn position_of(address: &str) -> Option<(usize, usize)> {
     let (letters, digits) = address.split_at(address.find(|c: char| c.is_ascii_digit())?);
@@ -52,7 +48,7 @@ fn cells_of(scene: &Scene, row: usize) -> Vec<String> {
 }
 
 impl Call<'_> {
-    /// A cell such as `cell "B200"` that is out of view. The view that it comes in holds it, and no mirror does.
+    /// A cell such as `cell "B200"` that is empty or out of view. The view that it comes in holds it, and no mirror does.
     pub fn sheet_cell(&self, target: &str, at: Whereabouts) -> Result<Option<Found>> {
         let Target::Selector(selector) = Target::parse(target)? else { return Ok(None) };
         let Some((row, column)) =
@@ -64,19 +60,14 @@ impl Call<'_> {
         let scene = &view.scene;
         let holds_it = |at: &usize| {
             scene[*at].is_shown()
-                && scene[*at].node.grid.is_some_and(|grid| is_sheet(grid) && row < grid.rows && column < grid.columns)
+                && scene[*at].node.grid.is_some_and(|grid| grid.is_sheet() && row < grid.rows && column < grid.columns)
         };
         let is_in_view = scene
             .indices()
             .any(|at| scene[at].role == Role::Cell && position_of(&scene[at].label) == Some((row, column)));
         let Some(sheet) = scene.indices().find(holds_it).filter(|_| !is_in_view) else { return Ok(None) };
         let cells = self.desktop().read_cells(view.window.id, view.handle(sheet), row..row + 1, column..column + 1)?;
-        let Some(cell) = cells
-            .into_iter()
-            .flatten()
-            .next()
-            .map(|cell| Arc::new(Node { states: cell.states | States::OFFSCREEN, ..cell }))
-        else {
+        let Some(cell) = cells.into_iter().flatten().next().map(Arc::new) else {
             return Ok(None);
         };
         let mut with_cell = Node::clone(&scene[sheet].node);
@@ -108,7 +99,7 @@ impl Call<'_> {
         let table = scene.enclosing(index, is_table).or_else(largest).ok_or_else(|| {
             Stop::new(Outcome::NotFound, "there is no table or list here; `find table` locates one out of view")
         })?;
-        let (rows, has_more) = match scene[table].node.grid.filter(|grid| is_sheet(*grid)) {
+        let (rows, has_more) = match scene[table].node.grid.filter(|grid| grid.is_sheet()) {
             Some(grid) => self.sheet_rows(view, table, grid, offset)?,
             None => {
                 let (view, table) = self.deepen(view, table)?;

@@ -47,6 +47,7 @@ struct Actor<'a> {
     link: Link,
     socket: Option<OwnedFd>,
     object: Object,
+    path: String,
 }
 
 impl Peer {
@@ -69,8 +70,9 @@ impl Peer {
     }
     pub async fn act(&self, handle: Handle, act: &Act) -> Result<()> {
         let (link, socket) = self.link_for_action().await?;
-        let actor = Actor { peer: self, object: self.object(handle)?, link, socket };
-        let path = actor.object.real_path();
+        let object = self.object(handle)?;
+        let actor = Actor { peer: self, path: self.locate(&object).await?, object, link, socket };
+        let path = &actor.path;
         match act {
             Act::Press => actor.press().await.inspect(|()| self.note_press(handle)),
             Act::Focus => actor.focus().await,
@@ -128,7 +130,7 @@ impl Actor<'_> {
     }
 
     async fn perform(&self, wanted: &[&str], what: &str) -> Result<()> {
-        let path = self.object.real_path();
+        let path = self.path.as_str();
         let offered = self.reads().action_names(path).await?;
         let index = wanted
             .iter()
@@ -154,11 +156,11 @@ impl Actor<'_> {
         if self.peer.takes_focus_quietly(self.object.role) {
             return self.perform(&["setfocus", "activate", "click", "dodefault"], "focus it").await;
         }
-        self.request(self.object.real_path(), COMPONENT, "GrabFocus", &()).await
+        self.request(self.path.as_str(), COMPONENT, "GrabFocus", &()).await
     }
 
     async fn insert(&self, text: &str) -> Result<()> {
-        let path = self.object.real_path();
+        let path = self.path.as_str();
         let (length, selection) =
             futures_util::try_join!(self.reads().text_length(path), self.reads().selection(path))?;
         let length = length.ok_or_else(|| unsupported("edit this text"))?;
@@ -180,7 +182,7 @@ impl Actor<'_> {
     }
 
     async fn select_text(&self, range: &Range<usize>) -> Result<()> {
-        let path = self.object.real_path();
+        let path = self.path.as_str();
         let length = self.reads().text_length(path).await?.ok_or_else(|| unsupported("select text"))?;
         let text = if self.peer.toolkit.counts_utf16() {
             Some(self.reads().text_between(path, 0, length).await?)
@@ -202,12 +204,12 @@ impl Actor<'_> {
     }
 
     async fn select(&self, selected: bool) -> Result<()> {
-        let (path, toolkit) = (self.object.real_path(), self.peer.toolkit);
+        let (path, toolkit) = (self.path.as_str(), self.peer.toolkit);
         if selected && (toolkit.is_browser() || (toolkit == Toolkit::Qt && self.object.role == Role::Tab)) {
             return self.press().await;
         }
         let mut container = self.reads().parent(path).await?.ok_or(Error::Gone)?;
-        if self.object.setting.in_grid && self.object.is_made_up() {
+        if self.object.setting.in_grid && self.object.role.is_row() {
             let (row, _) = self.reads().position(&container, path).await?.ok_or(Error::Gone)?;
             if selected && !self.object.setting.in_dropdown {
                 _ = self.request(&container, SELECTION, "ClearSelection", &()).await;

@@ -152,7 +152,7 @@ impl Reader {
                     *node = Node::new(node.handle, Role::Generic, "");
                 }
             }
-            Role::Button if node.name.is_empty() && toolkit == Toolkit::Gtk3 => {
+            Role::Button if node.name.is_empty() && matches!(toolkit, Toolkit::Gtk3 | Toolkit::LibreOffice) => {
                 node.icon = link.property(path, "org.a11y.atspi.Image", "ImageDescription").await?.unwrap_or_default();
             }
             Role::Cell if setting.in_grid => self.add_cell_content(node, path, states).await?,

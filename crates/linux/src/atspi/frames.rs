@@ -46,6 +46,8 @@ pub(crate) struct Frame {
     pub scale: f64,
     /// An app's popups belong to its front window.
     pub takes_popups: bool,
+    /// Of its X window. The server gives a dead client's window ids to the next.
+    pub window_pid: u32,
 }
 
 impl Peer {
@@ -159,6 +161,7 @@ impl Surface {
             size: Rect::default(),
             scale,
             takes_popups: true,
+            window_pid: 0,
         };
         frame.move_to(pixels.unwrap_or(self.extents));
         if !self.peer.toolkit.knows_the_screen() {

@@ -11,6 +11,7 @@ mod objects;
 mod peer;
 mod reader;
 mod roles;
+mod sheet;
 mod shuffled;
 mod spare_link;
 mod table;

@@ -55,7 +55,7 @@ impl Peer {
         Ok(Some(Self {
             bus_name: bus_name.to_owned(),
             pid,
-            toolkit: Toolkit::identify(&name, &version.unwrap_or_default()),
+            toolkit: Toolkit::identify(&name, &version.unwrap_or_default(), &app_name),
             is_file_manager: toolkit::is_file_manager(&app_name),
             direct_address: address.filter(|_| direct.is_some()),
             link: direct.unwrap_or(shared),

@@ -113,19 +113,21 @@ impl Reader {
         .await
     }
 
-    async fn read_alone(&self, handle: Handle, object: &Object) -> Result<Option<Node>> {
-        let path = object.real_path();
+    pub(super) async fn read_alone(&self, handle: Handle, object: &Object) -> Result<Option<Node>> {
+        let path = &self.peer.locate(object).await?;
         let Some(states) = self.states(path).await? else { return Ok(None) };
         let (absence, bounds) = self.presence(path, states).await?;
-        if !absence.is_empty() && !self.is_attached(path).await? {
+        if !absence.is_empty() && !object.is_sheet_cell() && !self.is_attached(path).await? {
             return Ok(None);
         }
-        if object.is_made_up() {
+        if object.is_made_up() && !object.is_sheet_cell() {
             return Ok(Some(Node::new(handle, object.role, "")));
         }
         let mut node = self.describe(handle, path, states, object.setting).await?.node;
         (node.states, node.bounds) = (node.states | absence, bounds);
-        if handle == self.frame.handle {
+        if object.is_sheet_cell() {
+            Self::dress_sheet_cell(&mut node);
+        } else if handle == self.frame.handle {
             self.frame.dress_root(&mut node);
         }
         Ok(Some(node))

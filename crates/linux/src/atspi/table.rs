@@ -10,11 +10,10 @@ use super::link::{ACCESSIBLE, Link, TABLE, wire};
 use super::objects::{MADE_UP, Setting};
 use super::reader::Reader;
 use super::walk::{Place, Visit};
+use crate::toolkit::Toolkit;
 
-/// Rows, or columns of a sheet, read at once while looking for the end of what is shown.
+/// Rows read at once while looking for the end of what is shown.
 const PAGE: usize = 12;
-/// A table with more columns than this is a spreadsheet, of which only what is shown is ever walked.
-const SHEET_COLUMNS: usize = 64;
 
 impl Link {
     /// A cell's row and column.
@@ -27,7 +26,7 @@ impl Link {
         Ok(row.zip(column).and_then(|(row, column)| Some((row.try_into().ok()?, column.try_into().ok()?))))
     }
 
-    async fn cell_at(&self, table: &str, row: usize, column: usize) -> Result<Option<String>> {
+    pub(super) async fn cell_at(&self, table: &str, row: usize, column: usize) -> Result<Option<String>> {
         self.object(table, TABLE, "GetAccessibleAt", &(wire(row), wire(column))).await
     }
 }
@@ -38,10 +37,12 @@ fn is_shown(visit: &Visit) -> bool {
 
 impl Reader {
     pub(super) async fn read_grid(&self, table: &mut Node, path: &str, grid: Grid, place: Place) -> Result<()> {
-        let is_sheet = grid.columns > SHEET_COLUMNS;
         let view = table.bounds.filter(|_| !table.states.intersects(States::HIDDEN | States::OFFSCREEN));
         let (top, left) = self.first_shown_cell(path, view).await?;
-        if !is_sheet && !place.setting.in_dropdown {
+        if grid.is_sheet() {
+            return self.read_sheet(table, path, grid, (top, left)).await;
+        }
+        if !place.setting.in_dropdown {
             let header =
                 |column| async move { self.link().object(path, TABLE, "GetColumnHeader", &wire(column)).await };
             let headers: Vec<_> = try_join_all((0..grid.columns).map(header)).await?.into_iter().flatten().collect();
@@ -49,16 +50,13 @@ impl Reader {
             self.attach(table, visits);
         }
         let setting = Setting { in_grid: true, ..place.setting };
-        let place = Place { setting, clip: view.or(place.clip), keep_offscreen: !is_sheet, ..place };
-        let columns = match is_sheet {
-            true => left..self.end_of_shown_columns(table.handle, path, (top, left), grid, place).await?,
-            false => 0..grid.columns,
-        };
+        let place = Place { setting, clip: view.or(place.clip), keep_offscreen: true, ..place };
+
         let mut shown = Vec::new();
         while view.is_some() && top + shown.len() < grid.rows {
             let page = top + shown.len()..(top + shown.len() + PAGE).min(grid.rows);
             let rows =
-                try_join_all(page.map(|row| self.read_row(table.handle, path, row, columns.clone(), place))).await?;
+                try_join_all(page.map(|row| self.read_row(table.handle, path, row, 0..grid.columns, place))).await?;
             let at_end = !rows.last().is_some_and(is_shown);
             shown.extend(rows);
             if at_end {
@@ -66,7 +64,7 @@ impl Reader {
             }
         }
         let end = top + shown.len();
-        if self.reach == Reach::Whole && !is_sheet {
+        if self.reach == Reach::Whole {
             let above = self.skim_rows(table.handle, path, 0..top, grid.columns, setting).await?;
             let below = self.skim_rows(table.handle, path, end..grid.rows, grid.columns, setting).await?;
             self.attach(table, above.into_iter().chain(shown).chain(below));
@@ -92,27 +90,6 @@ impl Reader {
             }
         }
         Ok((0, 0))
-    }
-
-    async fn end_of_shown_columns(
-        &self,
-        table: Handle,
-        path: &str,
-        (row, left): (usize, usize),
-        grid: Grid,
-        place: Place,
-    ) -> Result<usize> {
-        let mut end = left;
-        while end < grid.columns {
-            let page = end..(end + PAGE).min(grid.columns);
-            let cells =
-                try_join_all(page.clone().map(|column| self.visit_cell(table, path, row, column, place))).await?;
-            end = page.start + cells.iter().rposition(is_shown).map_or(0, |last| last + 1);
-            if end < page.end {
-                break;
-            }
-        }
-        Ok(end)
     }
 
     async fn visit_cell(&self, table: Handle, path: &str, row: usize, column: usize, place: Place) -> Result<Visit> {
@@ -142,7 +119,7 @@ impl Reader {
     fn row_of(&self, table: Handle, mut cells: Vec<Node>, setting: Setting) -> Visit {
         let Some(first) = cells.first().and_then(|cell| self.peer.object(cell.handle).ok()) else { return Visit::Dead };
         let handle = self.place(&format!("{}{MADE_UP}row", first.path), table, setting);
-        let is_sheet_row = cells.iter().any(|cell| cell.value.is_some());
+
         let mut row = Node::new(handle, if setting.in_dropdown { Role::Option } else { Role::Row }, "");
         self.peer.objects.lock().edit(handle, |object| object.role = row.role);
         row.bounds =
@@ -152,15 +129,13 @@ impl Reader {
             // GTK3 gives a scrolled-away cell no box, just as it does a hidden one.
             cells.iter_mut().for_each(|cell| cell.states -= States::HIDDEN);
         }
-        if !is_sheet_row {
-            // What is true of a whole row is said once, by the row.
-            let of_row = States::SELECTED | States::FOCUSED | States::EXPANDED | States::COLLAPSED;
-            for cell in &mut cells {
-                row.states |= cell.states & of_row;
-                row.abilities |= cell.abilities & (Abilities::SELECT | Abilities::EXPAND);
-                (cell.states, cell.abilities) =
-                    (cell.states - of_row, cell.abilities - Abilities::SELECT - Abilities::EXPAND);
-            }
+        // What is true of a whole row is said once, by the row.
+        let of_row = States::SELECTED | States::FOCUSED | States::EXPANDED | States::COLLAPSED;
+        for cell in &mut cells {
+            row.states |= cell.states & of_row;
+            row.abilities |= cell.abilities & (Abilities::SELECT | Abilities::EXPAND);
+            (cell.states, cell.abilities) =
+                (cell.states - of_row, cell.abilities - Abilities::SELECT - Abilities::EXPAND);
         }
         self.attach(&mut row, cells.into_iter().map(|cell| Visit::Read(Box::new(cell))));
         Visit::Read(Box::new(row))
@@ -205,6 +180,9 @@ impl Reader {
         let read_cell = |row, column| {
             let path = &object.path;
             async move {
+                if self.peer.toolkit == Toolkit::LibreOffice {
+                    return self.sheet_cell(table, path, row, column).await;
+                }
                 let Visit::Read(mut cell) = self.visit_cell(table, path, row, column, place).await? else {
                     return Ok(None);
                 };

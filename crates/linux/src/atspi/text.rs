@@ -78,7 +78,7 @@ impl Reader {
 
     pub async fn read_text(&self, handle: Handle) -> Result<String> {
         let object = self.peer.object(handle)?;
-        let path = object.real_path();
+        let path = &self.peer.locate(&object).await?;
         let role = self.link().call(path, ACCESSIBLE, "GetRole", &()).await?.map(roles::native);
         if role == Some(atspi_common::Role::PasswordText) {
             return Ok(String::new());

@@ -2,6 +2,8 @@
 
 mod harness;
 
+#[cfg(target_os = "linux")]
+mod apps;
 mod cli;
 mod daemon;
 #[cfg(target_os = "linux")]
@@ -11,3 +13,5 @@ mod mcp;
 mod official_client;
 #[cfg(target_os = "linux")]
 mod person;
+#[cfg(target_os = "linux")]
+mod sight;

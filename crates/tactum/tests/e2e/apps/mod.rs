@@ -1,0 +1,1 @@
+//! Real apps, judged by their real state.

@@ -1,0 +1,1 @@
+//! Pictures, and apps that have no tree.
