@@ -95,7 +95,9 @@ impl Mirror {
             stale |= match event {
                 Event::PropertyNotify(change) => change.atom != self.link.atoms._NET_WM_USER_TIME,
                 Event::DestroyNotify(end) => self.watched.remove(&end.window),
-                Event::CreateNotify(_) | Event::ClientMessage(_) | Event::MappingNotify(_) | Event::Error(_) => false,
+                // The id may be that of a window which went before it could be watched.
+                Event::CreateNotify(new) => self.watched.remove(&new.window),
+                Event::ClientMessage(_) | Event::MappingNotify(_) | Event::Error(_) => false,
                 _ => true,
             };
         }

@@ -15,15 +15,15 @@ use x11rb::protocol::xproto::{ConnectionExt as _, Window};
 use self::pixels::Layer;
 use crate::fault::{Outcome, unless_gone, unsupported};
 use crate::link::Link;
-use crate::survey::Survey;
+use crate::survey::{self, Survey};
 
 /// So many windows keep their pixels off the screen, ready for the next capture. Each costs the server that memory.
 const KEPT_WINDOWS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Camera {
-    /// The least recently captured comes first.
-    kept: Mutex<VecDeque<Window>>,
+    /// The least recently captured comes first. The pid tells a window from a later one with its id.
+    kept: Mutex<VecDeque<(Window, u32)>>,
 }
 
 impl Camera {
@@ -48,7 +48,8 @@ impl Camera {
 
     /// Makes the app take its window for uncovered, and waits until it has drawn it.
     pub fn keep_drawn(&self, link: &Link, id: Window) -> Outcome<()> {
-        if self.kept.lock().contains(&id) || !link.is_viewable(id)? {
+        let pid = survey::ask_pid(link, id)?()?;
+        if self.kept.lock().contains(&(id, pid)) || !link.is_viewable(id)? {
             return Ok(());
         }
         let passing = link.another()?;
@@ -57,16 +58,20 @@ impl Camera {
 
     /// Redirects the window on the lasting link, so that its pixels are there next time.
     fn keep(&self, link: &Link, id: Window) -> Outcome<()> {
+        let window = (id, survey::ask_pid(link, id)?()?);
         let mut kept = self.kept.lock();
-        // A closed window's id may be reused, so even a known one is redirected again. Ending ours first keeps it to
-        // one redirection, and the caller's holds the pixels meanwhile.
-        kept.retain(|&other| other != id);
-        let oldest = if kept.len() == KEPT_WINDOWS { kept.pop_front() } else { None };
-        for window in oldest.into_iter().chain([id]) {
-            link.composite_unredirect_window(window, Redirect::AUTOMATIC)?.ignore_error();
+        if !kept.contains(&window) {
+            kept.retain(|&(other, _)| other != id);
+            link.composite_redirect_window(id, Redirect::AUTOMATIC)?.check()?;
         }
-        link.composite_redirect_window(id, Redirect::AUTOMATIC)?.check()?;
-        kept.push_back(id);
+        kept.retain(|&other| other != window);
+        kept.push_back(window);
+        if kept.len() > KEPT_WINDOWS
+            && let Some((oldest, _)) = kept.pop_front()
+        {
+            link.composite_unredirect_window(oldest, Redirect::AUTOMATIC)?.ignore_error();
+            link.flush()?;
+        }
         Ok(())
     }
 }

@@ -82,7 +82,7 @@ impl Seats {
     fn assign(&self, target: &Target) -> Outcome<Arc<Mutex<Station>>> {
         let mut slots = self.0.lock();
         let free = |spares_visits: bool| {
-            let is_free = |station: &Station| !(spares_visits && station.app().is_some()) && !station.is_grabbed();
+            let is_free = |station: &Station| (station.app().is_none() || !spares_visits) && !station.is_grabbed();
             slots.iter().position(|slot| slot.station.try_lock().is_some_and(|station| is_free(&station)))
         };
         let own = slots.iter().position(|slot| slot.app == target.app());

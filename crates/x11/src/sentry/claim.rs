@@ -94,13 +94,13 @@ impl Claim {
     pub fn handle(&mut self, link: &Link, event: &Event) -> Outcome<()> {
         match event {
             Event::CreateNotify(new) if !new.override_redirect => {
+                // The server hands the ids of an app that has ended to the next one.
+                self.trapped.remove(&new.window);
+                self.familiar.remove(&new.window);
+                self.order.retain(|&window| window != new.window);
                 self.trap(link, new.window)?;
                 // This is a race with the manager, which has far more to do before it gives the window the focus.
                 Ok(link.flush()?)
-            }
-            Event::DestroyNotify(end) => {
-                self.trapped.remove(&end.window);
-                Ok(())
             }
             Event::XinputFocusIn(arrival) if arrival.mode == NotifyMode::GRAB => match Focus::read(link)? {
                 Some(focus) if focus.window == self.home.window => Ok(()),
@@ -217,8 +217,8 @@ impl Claim {
         } else if self.familiar.contains(&window.id) {
             self.is_suspect(window) && !self.intent.chose(link, window)?
         } else {
-            !self.intent.opened(window, home)
-                && !(self.order.contains(&window.id) && self.intent.chose(link, window)?)
+            let was_chosen = self.order.contains(&window.id) && self.intent.chose(link, window)?;
+            !was_chosen && !self.intent.opened(window, home)
         })
     }
 

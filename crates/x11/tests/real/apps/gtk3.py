@@ -6,12 +6,12 @@ F2 opens a dialog after half a second, and F3 makes the window activate itself a
 import json
 import sys
 
-import gi
+import gi  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 gi.require_version("Gtk", "3.0")
 gi.require_version("Gdk", "3.0")
 gi.require_version("GdkX11", "3.0")
-from gi.repository import Gdk, GdkX11, GLib, Gtk  # noqa: E402
+from gi.repository import Gdk, GdkX11, GLib, Gtk  # type: ignore[import-not-found, import-untyped, unused-ignore]  # noqa: E402
 
 title, colour = sys.argv[1:]
 window = Gtk.Window(title=title, default_width=500, default_height=400)
