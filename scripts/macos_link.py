@@ -38,7 +38,7 @@ HOMES = [
     (r"k?CG[A-Z]", ["CoreGraphics"]),
     (r"k?AX[A-Z]", ["ApplicationServices"]),
     (r"k?TIS[A-Z]|LMGet|IsSecureEventInput", ["Carbon"]),
-    (r"AE[A-Z]|UCKey", ["CoreServices"]),
+    (r"AE[A-Z]|UCKey|FSEvent", ["CoreServices"]),
     (r"k?Sec[A-Z]|k?SSL[A-Z]", ["Security"]),
     (r"NS[A-Z]", ["AppKit", "Foundation"]),
     (r"(objc|object|class|method|sel|ivar|protocol)_", [OBJC]),
