@@ -65,6 +65,7 @@ impl Pointing {
     fn perform(&mut self, seat: &Seat, target: &Target, input: &Input) -> Outcome<()> {
         let link = &seat.link;
         let (hands, screen) = (Hands::new(link)?, link.bounds(link.root)?);
+        let mut has_pressed = false;
         gesture::perform(target, input, |held, beat| {
             let _alone = link.alone()?;
             if !beat.roams {
@@ -81,7 +82,8 @@ impl Pointing {
                     hands.move_to(beat.at)?;
                 }
                 if beat.press.is_some() {
-                    press_past_manager(seat, target, || hands.press(beat.press))?;
+                    press_past_manager(seat, target, has_pressed, || hands.press(beat.press))?;
+                    has_pressed = true;
                 }
                 hands.release(beat.release)
             })
@@ -91,7 +93,12 @@ impl Pointing {
 
 /// A manager catches presses with a grab of its own, and then raises the window and gives it the person's focus. We
 /// catch the press first and have it replayed, which skips the grabs on all windows around the one that it hit.
-fn press_past_manager(seat: &Seat, target: &Target, press: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
+fn press_past_manager(
+    seat: &Seat,
+    target: &Target,
+    follows_press: bool,
+    press: impl FnOnce() -> Outcome<()>,
+) -> Outcome<()> {
     let (link, pointer) = (&seat.link, seat.devices.pointer);
     let allow = |mode| link.xinput_xi_allow_events(CURRENT_TIME, pointer, mode, 0, 0).map(drop);
     if link.grab_device(pointer, link.window_under_pointer()?, GrabMode::SYNC)? {
@@ -100,9 +107,10 @@ fn press_past_manager(seat: &Seat, target: &Target, press: impl FnOnce() -> Outc
         allow(EventMode::REPLAY_DEVICE)?;
         return Ok(());
     }
-    // The server does not tell who has the grab, so it is put down to the target's app if that shows a popup.
+    // The server does not tell who has the grab. It is put down to the target's app if that shows a popup, or has just
+    // had a press: Chromium grabs at each one.
     let windows = link.query_tree(link.root)?.reply()?.children;
-    if !windows.into_iter().any(|window| target.shows_popup(link, window)) {
+    if !follows_press && !windows.into_iter().any(|window| target.shows_popup(link, window)) {
         return unsupported("another app's open menu holds every pointer; it must be closed first");
     }
     press()
