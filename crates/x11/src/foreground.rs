@@ -11,12 +11,13 @@ use x11rb::protocol::xinput::XIEventMask;
 use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, Window};
 use x11rb::wrapper::ConnectionExt as _;
 
+use crate::devices::PERSON;
 use crate::fault::{Outcome, unless_gone, unsupported};
 use crate::focus::Focus;
 use crate::link::Link;
 use crate::target::Target;
 use crate::watch::Watch;
-use crate::xtest::Hands;
+use crate::xtest::{Hands, press_past_manager};
 use crate::{gesture, keys, manage, stacking};
 
 /// A pause in the person's input that is longer than those within their typing.
@@ -118,6 +119,7 @@ impl Loan<'_> {
         // The manager raises a window just after it has given it the focus.
         let center = link.bounds(target.window)?.center();
         self.await_state(APP_DEADLINE / 5, || Ok(link.windows_at(link.root, center)?.contains(&target.window)))?;
+        let mut has_pressed = false;
         gesture::perform(target, input, |held, beat| {
             let _alone = link.alone()?;
             self.check_may_go_on()?;
@@ -126,7 +128,10 @@ impl Loan<'_> {
             }
             hands.holding(held, || {
                 hands.move_to(beat.at)?;
-                hands.press(beat.press)?;
+                if beat.press.is_some() {
+                    press_past_manager(link, PERSON.pointer, target, has_pressed, || hands.press(beat.press))?;
+                    has_pressed = true;
+                }
                 hands.release(beat.release)
             })
         })

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use tactum_scene::Point;
 use x11rb::connection::Connection;
+use x11rb::protocol::xinput::{ConnectionExt as _, DeviceId, EventMode};
 use x11rb::protocol::xkb::{self, ConnectionExt as _, Group};
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, GrabMode, KEY_PRESS_EVENT, KEY_RELEASE_EVENT,
@@ -13,9 +14,10 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
-use crate::fault::Outcome;
+use crate::fault::{Outcome, unsupported};
 use crate::keys::{self, Held, Stroke};
 use crate::link::Link;
+use crate::target::Target;
 
 /// Dropping it lets go of a button that is still down.
 pub(crate) struct Hands<'a> {
@@ -118,4 +120,30 @@ pub(crate) fn is_desktop_shortcut(link: &Link, held: &[Held], stroke: Stroke) ->
     let taken = link.grab_key(false, link.root, mods, stroke.code, GrabMode::ASYNC, GrabMode::ASYNC)?.check().is_err();
     link.ungrab_key(stroke.code, link.root, mods)?;
     Ok(taken)
+}
+
+/// A manager catches presses with a grab of its own, and then raises the window and gives it the person's focus, with
+/// the pointer frozen meanwhile. We
+/// catch the press first and have it replayed, which skips the grabs on all windows around the one that it hit.
+pub(crate) fn press_past_manager(
+    link: &Link,
+    pointer: DeviceId,
+    target: &Target,
+    follows_press: bool,
+    press: impl FnOnce() -> Outcome<()>,
+) -> Outcome<()> {
+    let allow = |mode| link.xinput_xi_allow_events(CURRENT_TIME, pointer, mode, 0, 0).map(drop);
+    if link.grab_device(pointer, link.window_under_pointer()?, GrabMode::SYNC)? {
+        allow(EventMode::SYNC_DEVICE)?;
+        press()?;
+        allow(EventMode::REPLAY_DEVICE)?;
+        return Ok(());
+    }
+    // The server does not tell who has the grab. It is put down to the target's app if that shows a popup, or has just
+    // had a press: Chromium grabs at each one.
+    let windows = link.query_tree(link.root)?.reply()?.children;
+    if !follows_press && !windows.into_iter().any(|window| target.shows_popup(link, window)) {
+        return unsupported("another app's open menu holds every pointer; it must be closed first");
+    }
+    press()
 }

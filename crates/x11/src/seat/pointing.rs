@@ -4,17 +4,14 @@ use std::time::{Duration, Instant};
 
 use tactum_desktop::Input;
 use tactum_scene::Point;
-use x11rb::CURRENT_TIME;
-use x11rb::protocol::xinput::{ConnectionExt as _, EventMode};
-use x11rb::protocol::xproto::{ConnectionExt as _, GrabMode};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::device::Seat;
 use super::holes::Holes;
-use crate::fault::{Outcome, unsupported};
+use crate::fault::Outcome;
 use crate::gesture;
 use crate::target::Target;
-use crate::xtest::Hands;
+use crate::xtest::{Hands, press_past_manager};
 
 /// How long the pointer hovers: time enough for a tooltip to show and be read.
 const HOVER: Duration = Duration::from_secs(5);
@@ -82,36 +79,11 @@ impl Pointing {
                     hands.move_to(beat.at)?;
                 }
                 if beat.press.is_some() {
-                    press_past_manager(seat, target, has_pressed, || hands.press(beat.press))?;
+                    press_past_manager(link, seat.devices.pointer, target, has_pressed, || hands.press(beat.press))?;
                     has_pressed = true;
                 }
                 hands.release(beat.release)
             })
         })
     }
-}
-
-/// A manager catches presses with a grab of its own, and then raises the window and gives it the person's focus. We
-/// catch the press first and have it replayed, which skips the grabs on all windows around the one that it hit.
-fn press_past_manager(
-    seat: &Seat,
-    target: &Target,
-    follows_press: bool,
-    press: impl FnOnce() -> Outcome<()>,
-) -> Outcome<()> {
-    let (link, pointer) = (&seat.link, seat.devices.pointer);
-    let allow = |mode| link.xinput_xi_allow_events(CURRENT_TIME, pointer, mode, 0, 0).map(drop);
-    if link.grab_device(pointer, link.window_under_pointer()?, GrabMode::SYNC)? {
-        allow(EventMode::SYNC_DEVICE)?;
-        press()?;
-        allow(EventMode::REPLAY_DEVICE)?;
-        return Ok(());
-    }
-    // The server does not tell who has the grab. It is put down to the target's app if that shows a popup, or has just
-    // had a press: Chromium grabs at each one.
-    let windows = link.query_tree(link.root)?.reply()?.children;
-    if !follows_press && !windows.into_iter().any(|window| target.shows_popup(link, window)) {
-        return unsupported("another app's open menu holds every pointer; it must be closed first");
-    }
-    press()
 }
