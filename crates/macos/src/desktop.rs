@@ -58,6 +58,14 @@ impl Drop for MacDesktop {
 }
 
 impl Desktop for MacDesktop {
+    fn clipboard(&self) -> Result<tactum_desktop::Clipboard> {
+        self.mac.items().ok_or_else(|| Error::Failed("the clipboard cannot be read".into()))
+    }
+
+    fn set_clipboard(&self, content: &tactum_desktop::Clipboard) -> Result<()> {
+        let failed = || Error::Failed("the clipboard cannot be written".into());
+        self.mac.replace_items(content).then_some(()).ok_or_else(failed)
+    }
     fn primary_modifier(&self) -> Modifiers {
         Modifiers::CMD
     }

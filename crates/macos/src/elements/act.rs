@@ -3,8 +3,8 @@
 use tactum_desktop::{Act, Cancel, Error, Result};
 use tactum_scene::Rect;
 
+use super::context::Context;
 use super::describe::units_before;
-use super::places::Context;
 use super::roles;
 use crate::MacDesktop;
 use crate::ax::{Otherwise, Remote};

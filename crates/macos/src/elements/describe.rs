@@ -2,7 +2,7 @@
 
 use tactum_scene::{Abilities, Handle, Node, NumberRange, Role, States};
 
-use super::places::Context;
+use super::context::Context;
 use super::{menus, roles};
 use crate::ax::Attributes;
 use crate::seam::{Element, Value};
@@ -47,7 +47,8 @@ const OF_PAGES: &[&str] = &["AXDOMIdentifier", "AXRequired", "AXInvalid", "AXEle
 pub(super) fn attributes_to_ask(context: Context) -> Vec<&'static str> {
     match (context.in_menu, context.in_page) {
         (true, false) => [OF_ALL, OF_MENUS].concat(),
-        (_, true) => [OF_ALL, OF_CONTENT, OF_PAGES].concat(),
+        (true, true) => [OF_ALL, OF_MENUS, OF_CONTENT, OF_PAGES].concat(),
+        (false, true) => [OF_ALL, OF_CONTENT, OF_PAGES].concat(),
         // A page's own element is met in a native context.
         (false, false) => [OF_ALL, OF_CONTENT, OF_NATIVE_CONTENT, &["AXLoaded"]].concat(),
     }
@@ -92,7 +93,7 @@ fn name_of(role: Role, facts: &Attributes) -> &str {
         // An alert is described as just that, and a popup button's title can be its current choice.
         Role::AlertDialog if description == "alert" => [title, "", ""],
         Role::Combobox if title == value => [description, "", ""],
-        Role::Cell | Role::Link | Role::Heading => [title, description, value],
+        Role::Cell | Role::Link | Role::Heading | Role::MenuItem => [title, description, value],
         _ => [roles::window_button_name(facts).unwrap_or_default(), title, description],
     };
     candidates.into_iter().find(|name| !name.trim().is_empty()).unwrap_or_default()

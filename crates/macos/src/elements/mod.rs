@@ -1,6 +1,7 @@
 //! A window's accessibility tree: reading it, and acting through it.
 
 mod act;
+mod context;
 mod describe;
 mod menus;
 mod places;

@@ -6,26 +6,11 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tactum_scene::Role;
 
+use super::context::Context;
 use crate::seam::{Element, Mac};
 
 /// How long after Chromium's tree is switched on a window without a page counts as still loading.
 const PAGE_DELAY: Duration = Duration::from_secs(3);
-
-/// What an element's meaning owes to its ancestors.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Context {
-    pub in_page: bool,
-    pub in_menu: bool,
-    pub in_menu_bar: bool,
-    pub in_closed_menu: bool,
-    /// In the first cell of a native row, where the row's name is.
-    pub leads_row: bool,
-    /// The content of a scroll area, which may have too many children to ask for.
-    pub may_be_huge: bool,
-    pub in_list: bool,
-    pub default_button: Option<Element>,
-    pub scroll_area: Option<Element>,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {

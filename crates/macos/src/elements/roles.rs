@@ -2,7 +2,7 @@
 
 use tactum_scene::{Abilities, Role};
 
-use super::places::Context;
+use super::context::Context;
 use crate::ax::Attributes;
 
 pub(super) fn is_secret(element: &Attributes) -> bool {
@@ -42,6 +42,8 @@ pub(super) fn role_of(element: &Attributes, context: Context) -> Role {
         ("AXLink", _) => Role::Link,
         ("AXMenuBar", _) => Role::MenuBar,
         ("AXMenu" | "AXMenuBarItem", _) => Role::Menu,
+        // A page's own item holds its text, and no submenu. One of a native menu has modifiers, even if it has no key.
+        ("AXMenuItem", _) if context.in_page && element.get("AXMenuItemCmdModifiers").is_none() => Role::MenuItem,
         ("AXMenuItem", _) => menu_item(element),
         ("AXToolbar", _) => Role::Toolbar,
         ("AXTabGroup", _) => Role::TabList,

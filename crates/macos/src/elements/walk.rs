@@ -5,7 +5,8 @@ use std::collections::{HashMap, VecDeque};
 use tactum_desktop::{Error, Reach, Result, TREE_LIMIT};
 use tactum_scene::{Grid, Node, Rect, Role, States};
 
-use super::places::{Context, Place};
+use super::context::{Context, inner_context, is_closed_menu};
+use super::places::Place;
 use super::{describe, roles};
 use crate::ax::{Attributes, Remote};
 use crate::seam::Element;
@@ -14,8 +15,6 @@ use crate::{MacDesktop, notices};
 
 /// The most children of one element that a read takes. The rows of a longer table are there for `read_cells`.
 pub(super) const PAGE: usize = 2_000;
-/// A scroll area with no more children than this holds one view and its scroll bars.
-const PLAIN_SCROLL_AREA: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Visit {
@@ -112,12 +111,13 @@ impl<'a> Walk<'a> {
             self.frame = frame.unwrap_or(self.frame);
         }
         if let Some(parent) = parent {
+            let is_loose =
+                self.nodes[parent].role != Role::Menu && context.in_menu && !context.in_menu_bar && !context.in_page;
             match facts.role() {
                 // A column repeats the cells of the rows.
                 "AXColumn" => return Ok(()),
-                // Among the application's children only open menus belong here.
-                "AXWindow" => return Ok(()),
-                "AXMenuBar" if !context.in_menu_bar && context.in_menu => return Ok(()),
+                // Of the application's own children, only the menu bar and open menus belong here.
+                role if role != "AXMenu" && is_loose => return Ok(()),
                 "AXMenu" if self.nodes[parent].role == Role::Menu => return self.splice_menu(visit, parent, &facts),
                 _ => {}
             }
@@ -264,28 +264,5 @@ impl<'a> Walk<'a> {
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// The title of an open menu is selected.
-fn is_closed_menu(node: &Node, facts: &Attributes) -> bool {
-    node.role == Role::Menu && facts.role() != "AXMenu" && !facts.is("AXSelected")
-}
-
-fn inner_context(node: &Node, facts: &Attributes, outer: Context, children: usize) -> Context {
-    let element = Element(node.handle.0);
-    let is_scroll_area = node.role == Role::ScrollArea;
-    let is_top_level = matches!(facts.role(), "AXWindow" | "AXSheet");
-    // A dropdown's menu is native even when it opens from a page.
-    let is_native_menu = facts.role() == "AXMenu" && facts.get("AXDOMIdentifier").is_none();
-    Context {
-        in_page: (outer.in_page && !is_native_menu) || node.role == Role::Document,
-        in_menu: matches!(node.role, Role::Menu | Role::MenuBar),
-        in_closed_menu: outer.in_closed_menu || is_closed_menu(node, facts),
-        may_be_huge: is_scroll_area && children <= PLAIN_SCROLL_AREA,
-        in_list: facts.role() == "AXList",
-        default_button: if is_top_level { facts.element("AXDefaultButton") } else { outer.default_button },
-        scroll_area: if is_scroll_area { Some(element) } else { outer.scroll_area.filter(|_| node.role != Role::Menu) },
-        ..outer
     }
 }

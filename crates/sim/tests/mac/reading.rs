@@ -141,3 +141,11 @@ fn controls_inside_text_are_read() {
     let chat = mac.window("Chat");
     assert!(mac.find(chat, Role::Button, "Copy").is_some() && mac.find(chat, Role::Link, "More").is_some());
 }
+
+#[test]
+fn a_pages_menu_item_is_no_submenu() {
+    let mac = Mac::new();
+    let tree = "AXWindow\n  AXWebArea\n    AXMenu\n      AXMenuItem title=Archive\n        AXStaticText value=Archive";
+    mac.sim.load_recording("Browser", tree).unwrap();
+    assert!(mac.find(mac.window("Browser"), Role::MenuItem, "Archive").is_some());
+}
