@@ -31,6 +31,9 @@ pub use windows::{Display, Window, WindowId, WindowOp, Windows};
 /// How long an app may stay silent before it counts as unresponsive.
 pub const APP_DEADLINE: Duration = Duration::from_millis(1_500);
 
+/// The clipboard's items, each in all of its formats.
+pub type Clipboard = Vec<Vec<(String, Vec<u8>)>>;
+
 pub trait Desktop: Windows + Apps + Elements + Inputs + Screen + Send + Sync {
     /// What `mod` stands for in a chord.
     fn primary_modifier(&self) -> Modifiers;
@@ -40,6 +43,14 @@ pub trait Desktop: Windows + Apps + Elements + Inputs + Screen + Send + Sync {
 
     /// What works here, why not the rest, and the fix.
     fn checks(&self) -> Vec<Check>;
+
+    fn clipboard(&self) -> Result<Clipboard> {
+        Err(Error::Unsupported("this desktop's clipboard cannot be read".into()))
+    }
+
+    fn set_clipboard(&self, _content: &Clipboard) -> Result<()> {
+        Err(Error::Unsupported("this desktop's clipboard cannot be written".into()))
+    }
 
     /// Asks the person, in a prompt of the system's that only they can answer, and waits for their yes or no.
     fn ask_person(&self, _question: &str, _cancel: &Cancel) -> Result<bool> {

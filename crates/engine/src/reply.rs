@@ -121,6 +121,8 @@ pub struct EncodedImage {
 #[serde(rename_all = "lowercase")]
 pub enum Route {
     Accessibility,
+    /// A scripted app, or the file system.
+    Script,
     /// The window system or the launcher.
     System,
     Background,

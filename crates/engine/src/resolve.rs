@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use tactum_desktop::Reach;
-use tactum_scene::{Handle, Lookup, Point, Purpose, Role, Scene, Selector, Target, text};
+use tactum_scene::{Handle, Lookup, Match, Point, Purpose, Role, Scene, Selector, Target, text};
 
 use crate::call::Call;
 use crate::reply::Outcome;
+use crate::sight::is_of_pixels;
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
 use crate::windows::{Win, names_exactly};
@@ -109,9 +110,16 @@ impl Call<'_> {
             view = self.view(window, Need::WHOLE)?;
             best = view.scene.best(selector, purpose);
         }
+        let mut blindness = None;
+        if !best.first().is_some_and(|found| found.rank.is_unbeatable()) {
+            let seen;
+            (view, seen, blindness) =
+                self.search_pixels(view, selector, |scene, selector| scene.best(selector, purpose));
+            best = seen.unwrap_or(best);
+        }
         match best.as_slice() {
             [only] => Ok(Found { index: only.index, view }),
-            [] => Err(self.nothing_matches(&view, selector)),
+            [] => Err(self.nothing_matches(&view, selector, blindness)),
             tied => {
                 let message =
                     format!("{selector} matches {} elements. Use one's id, or narrow it with `in`:", tied.len());
@@ -121,16 +129,44 @@ impl Call<'_> {
         }
     }
 
-    pub fn nothing_matches(&self, view: &View, selector: &Selector) -> Stop {
+    /// Searches again with the blind spots read. Gives the view, the matches if there are any, and why it could not be done.
+    pub fn search_pixels(
+        &self,
+        view: View,
+        selector: &Selector,
+        search: impl Fn(&Scene, &Selector) -> Vec<Match>,
+    ) -> (View, Option<Vec<Match>>, Option<String>) {
+        let view = match self.try_seeing(&view) {
+            Ok(seeing) => seeing.unwrap_or(view),
+            Err(stop) => return (view, None, Some(stop.message)),
+        };
+        let mut matches = search(&view.scene, selector);
+        if matches.is_empty() && selector.label.is_some() {
+            // Pixels do not always show what kind of thing a text is.
+            matches = search(&view.scene, &Selector { role: None, ..selector.clone() });
+            matches.retain(|found| is_of_pixels(view.handle(found.index)));
+        }
+        if matches.first().is_some_and(|found| is_of_pixels(view.handle(found.index))) {
+            view.window.watched.sighted.lock().keep_in_use();
+        }
+        (view, Some(matches).filter(|matches| !matches.is_empty()), None)
+    }
+
+    pub fn nothing_matches(&self, view: &View, selector: &Selector, blindness: Option<String>) -> Stop {
+        let unread = blindness.map(|why| format!(" Its blind spots could not be read: {why}.")).unwrap_or_default();
         let near = view.scene.near_misses(selector, CANDIDATES / 2 + 1);
         let advice = if near.is_empty() { "Use `observe` to see what is there" } else { "Nearest:" };
-        Stop::new(Outcome::NotFound, format!("nothing in {} matches {selector}. {advice}", view.window.id_text()))
-            .with_candidates(view, near)
+        Stop::new(
+            Outcome::NotFound,
+            format!("nothing in {} matches {selector}.{unread} {advice}", view.window.id_text()),
+        )
+        .with_candidates(view, near)
     }
 
     /// Whether the app itself says that the element has left.
     pub fn is_gone(&self, window: &Win, handle: Handle) -> bool {
-        self.desktop().read_nodes(window.id, &[handle]).is_ok_and(|nodes| matches!(nodes.as_slice(), [None]))
+        is_of_pixels(handle)
+            || self.desktop().read_nodes(window.id, &[handle]).is_ok_and(|nodes| matches!(nodes.as_slice(), [None]))
     }
 
     fn resolve_id(&self, id: &str, at: Whereabouts) -> Result<Found> {
@@ -168,7 +204,12 @@ impl Call<'_> {
             Ok::<_, Stop>((view, found))
         };
         let (view, found) = match look_up(at.need)? {
-            (_, Lookup::Missing) => look_up(Need::WHOLE)?,
+            (_, Lookup::Missing) => {
+                if self.engine.ids.lock().handle_of(id).is_some_and(is_of_pixels) {
+                    window.watched.sighted.lock().keep_in_use();
+                }
+                look_up(Need::WHOLE)?
+            }
             found => found,
         };
         let meaning = self.engine.ids.lock().meaning_of(id).cloned();

@@ -58,6 +58,13 @@ impl Journal {
         self.append(&Body::Action { intent: Borrowed(intent), ending: Borrowed(ending) }, false).map(drop)
     }
 
+    /// A held step, with a PNG of its target for the report.
+    pub fn record_with_picture(&self, intent: &Intent, ending: &Ending, png: &[u8]) -> Result<()> {
+        let link = self.append(&Body::Action { intent: Borrowed(intent), ending: Borrowed(ending) }, false)?;
+        crate::pictures::store(&self.folder, link.seq, png)
+            .map_err(|cause| Error::Write { folder: self.path().into(), cause })
+    }
+
     /// The agent's own narration.
     pub fn note(&self, agent: &str, text: &str) -> Result<()> {
         self.append(&Body::Note { agent: agent.into(), text: text.into() }, false).map(drop)
@@ -83,7 +90,7 @@ impl Journal {
 
     /// Every step, and the state of the chain, as one HTML page that needs no other file.
     pub fn report(&self) -> Result<String> {
-        Ok(report::page(&self.all()?, &self.verify()?))
+        Ok(report::page(&self.all()?, &self.verify()?, |seq| crate::pictures::load(&self.folder, seq)))
     }
 
     /// Watches for the steps that any process ends from now on, until `cancel`.

@@ -8,6 +8,7 @@ mod folder;
 mod follow;
 mod head;
 mod journal;
+mod pictures;
 mod read;
 mod record;
 pub mod report;

@@ -1,5 +1,6 @@
 //! The journal as one HTML page, with no script and nothing fetched.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::step::Step;
@@ -9,14 +10,14 @@ use crate::wording::Tone;
 /// The colours and the look of a list of steps, for every page that shows one.
 pub const STYLE: &str = include_str!("timeline.css");
 
-pub(crate) fn page(steps: &[Step], chain: &Verification) -> String {
+pub(crate) fn page(steps: &[Step], chain: &Verification, picture_of: impl Fn(u64) -> Option<Vec<u8>>) -> String {
     let count = |tone| steps.iter().filter(|step| step.tone() == tone).count();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Tactum journal" }
                 style { (PreEscaped(STYLE)) }
@@ -29,7 +30,13 @@ pub(crate) fn page(steps: &[Step], chain: &Verification) -> String {
                         "Steps: " (steps.len()) " · Held: " (count(Tone::Held))
                         " · Refused or failed: " (count(Tone::Bad))
                     }
-                    ol.timeline { @for step in steps { li { (row(step)) } } }
+                    ol.timeline { @for step in steps { li {
+                        (row(step))
+                        @if let Some(png) = (step.tone() == Tone::Held).then(|| picture_of(step.seq)).flatten() {
+                            img.target alt="The step's target, marked in its window"
+                                src={ "data:image/png;base64," (BASE64_STANDARD.encode(png)) };
+                        }
+                    } } }
                 }
             }
         }

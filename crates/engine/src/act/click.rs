@@ -9,8 +9,9 @@ use crate::call::Call;
 use crate::reply::Outcome;
 use crate::request::{Aim, Click, MouseButton};
 use crate::resolve::{Found, Whereabouts};
+use crate::sight::{blind_spots, is_of_pixels};
 use crate::step::{Hands, Plan, Proof, check_operable};
-use crate::stop::{Result, Stop};
+use crate::stop::Result;
 use crate::watch::View;
 
 /// Where a pointer action goes.
@@ -66,8 +67,9 @@ impl Aimed {
 
 /// An area that the app draws itself says nothing of what a click there does.
 fn is_opaque(scene: &Scene, index: usize) -> bool {
-    let has_tree = || scene.indices().any(|at| scene[at].role.is_control() || scene[at].role.is_text());
-    (scene[index].role == Role::Canvas && scene[index].spoken_by.is_none()) || !has_tree()
+    let is_panel = scene[index].role == Role::Dialog && is_of_pixels(scene[index].node.handle);
+    let has_no_tree = blind_spots(scene) == [Scene::ROOT] && !is_of_pixels(scene[index].node.handle);
+    (scene[index].role == Role::Canvas && scene[index].spoken_by.is_none()) || is_panel || has_no_tree
 }
 
 impl Call<'_> {
@@ -76,23 +78,29 @@ impl Call<'_> {
             let Found { view, index } = self.resolve(target, Purpose::Act(Affordances::CLICK), at)?;
             return Ok(Aimed { view, hits: vec![index], point: None });
         }
-        let view = self.place(at)?;
-        let Some((x, y)) = aim.x.zip(aim.y) else { return Ok(Aimed { view, hits: Vec::new(), point: None }) };
-        self.aim_at_point(view, self.point_from(aim.image.as_deref(), x, y)?)
-    }
-
-    fn point_from(&self, image: Option<&str>, x: f64, y: f64) -> Result<Point> {
-        match image {
-            Some(id) => Err(Stop::new(
-                Outcome::NotFound,
-                format!("{} is not an image that was shown to this client", tactum_scene::text::quote(id)),
-            )),
-            None => Ok(Point { x: x.floor() as i32, y: y.floor() as i32 }),
+        match (aim.x.zip(aim.y), &aim.image) {
+            (Some((x, y)), Some(image)) => {
+                let (window, point) = self.point_in_image(image, x, y)?;
+                self.aim_at_point(
+                    self.place(Whereabouts { window: Some(&window.id_text()), in_run: false, ..at })?,
+                    point,
+                )
+            }
+            (Some((x, y)), None) => {
+                self.aim_at_point(self.place(at)?, Point { x: x.floor() as i32, y: y.floor() as i32 })
+            }
+            (None, _) => Ok(Aimed { view: self.place(at)?, hits: Vec::new(), point: None }),
         }
     }
 
-    pub(super) fn aim_at_point(&self, view: View, point: Point) -> Result<Aimed> {
+    fn aim_at_point(&self, mut view: View, point: Point) -> Result<Aimed> {
         let mut hits = self.elements_at(&view, point)?;
+        if hits.first().is_some_and(|hit| is_opaque(&view.scene, *hit))
+            && let Ok(Some(seeing)) = self.try_seeing(&view)
+        {
+            seeing.window.watched.sighted.lock().keep_in_use();
+            (hits, view) = (self.elements_at(&seeing, point)?, seeing);
+        }
         if hits.first().is_some_and(|hit| is_opaque(&view.scene, *hit)) {
             hits.clear();
         }
@@ -148,7 +156,7 @@ impl Call<'_> {
             {
                 Rating::low()
             }
-            _ => self.rate(&view, Step::Activate(*hit)),
+            _ => self.rate_click(&view, *hit),
         };
         let rating =
             aimed.hits.iter().map(rate).reduce(Rating::max).unwrap_or_else(|| self.rate(&view, Step::Unidentified));

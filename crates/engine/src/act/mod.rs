@@ -14,13 +14,16 @@ mod set;
 mod text;
 mod window;
 
+use std::sync::Arc;
+
 pub(crate) use choose::options_of;
 use tactum_risk::{Rating, Step};
-use tactum_scene::Scene;
+use tactum_scene::{Node, Role, Scene};
 
 use crate::call::Call;
 use crate::request::Request;
 use crate::resolve::Whereabouts;
+use crate::sight::is_of_pixels;
 use crate::step::Planned;
 use crate::stop::{Result, Stop};
 use crate::watch::View;
@@ -41,7 +44,16 @@ impl Call<'_> {
         }
     }
 
-    fn rate(&self, view: &View, step: Step) -> Rating {
+    /// Pixels do not show what can be pressed, so any text read from them is judged as if it were a button.
+pub fn rate_click(&self, view: &View, index: usize) -> Rating {
+let scene = &view.scene;
+if !is_of_pixels(view.handle(index)) || scene[index].role != Role::Text { return self.rate(view, Step::Activate(index)); }
+let button = Arc::new(Node { role: Role::Button, ..Node::clone(&scene[index].node) });
+let node_of = |handle| Some(if handle == button.handle { button.clone() } else { scene[scene.index_of(handle)?].node.clone() });
+self.rate(&View { scene: Arc::new(Scene::build(scene[Scene::ROOT].node.clone(), node_of)), ..view.clone() }, Step::Activate(index))
+}
+
+fn rate(&self, view: &View, step: Step) -> Rating {
         self.rules.rate(|policy| policy.rate_step(&view.window.app_name(), &view.scene, &step))
     }
 }

@@ -20,12 +20,18 @@ impl Call<'_> {
                 self.resolve(&find.target, Purpose::Find, at).map(|found| (found.view, vec![found.index]))?
             }
             (Target::Selector(selector), _) => {
-                let view = self.place(at)?;
-                let matches: Vec<_> =
-                    view.scene.search(&selector, Purpose::Find).into_iter().map(|found| found.index).collect();
+                let (mut view, mut blindness) = (self.place(at)?, None);
+                let mut matches = view.scene.search(&selector, Purpose::Find);
+                if !matches.first().is_some_and(|found| found.rank.is_unbeatable()) {
+                    let seen;
+                    (view, seen, blindness) =
+                        self.search_pixels(view, &selector, |scene, selector| scene.search(selector, Purpose::Find));
+                    matches = seen.unwrap_or(matches);
+                }
+                let matches: Vec<_> = matches.into_iter().map(|found| found.index).collect();
                 if matches.is_empty() {
                     self.turn_to(&view.window);
-                    let mut reply = self.settle_up(Err(self.nothing_matches(&view, &selector)));
+                    let mut reply = self.settle_up(Err(self.nothing_matches(&view, &selector, blindness)));
                     reply.elements = Some(Vec::new());
                     self.tell_of_unread(&view, Scene::ROOT, &mut reply);
                     self.presenter(&view).caveats(Scene::ROOT, &mut reply);

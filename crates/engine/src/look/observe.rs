@@ -5,7 +5,7 @@ use tactum_scene::{Handle, Purpose, Scene, States, outline as form, text};
 use crate::call::Call;
 use crate::present::{DEFAULT_BUDGET, shown_in_order};
 use crate::reply::{ChangeView, Outcome, Reply};
-use crate::request::Observe;
+use crate::request::{Mode, Observe, Screenshot};
 use crate::resolve::Whereabouts;
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
@@ -53,7 +53,27 @@ impl Call<'_> {
             None => (self.place(at)?, Scene::ROOT),
         };
         self.turn_to(&view.window);
-        let mut reply = Reply::default();
+        let (mut reply, mode) = (Reply::default(), observe.mode.unwrap_or_default());
+        if mode != Mode::Tree {
+            let region = view.scene[root].visible.filter(|_| root != Scene::ROOT).map(Into::into);
+            if mode == Mode::Marks {
+                let seeing = self.seeing(&view);
+                self.outline(
+                    &seeing,
+                    seeing.scene.index_of(view.handle(root)).unwrap_or(Scene::ROOT),
+                    budget,
+                    &mut reply,
+                );
+            } else {
+                self.presenter(&view).header(&mut reply);
+            }
+            self.add_picture(
+                &view,
+                &Screenshot { region, marks: Some(mode == Mode::Marks), ..Screenshot::default() },
+                &mut reply,
+            )?;
+            return Ok(reply);
+        }
         let earlier = self.session.lock().last_look.get(&view.window.number).cloned();
         match earlier.filter(|_| observe.changes == Some(true)) {
             Some(earlier) => self.tell_what_changed(&view, &earlier, budget, &mut reply),

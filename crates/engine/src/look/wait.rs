@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tactum_desktop::Reach;
-use tactum_scene::{Element, Purpose, Scene, Selector, States, Target, prose, text};
+use tactum_scene::{Element, Match, Purpose, Scene, Selector, States, Target, prose, text};
 
 use crate::call::Call;
 use crate::reply::{Outcome, Reply};
@@ -48,6 +48,14 @@ impl Call<'_> {
         {
             return self.present_matches(window, selector, Need::WHOLE);
         }
+        if present.is_empty() {
+            let is_there = |scene: &Scene, found: &Match| !scene[found.index].states.contains(States::HIDDEN);
+            let search = |scene: &Scene, selector: &Selector| {
+                scene.search(selector, Purpose::Read).into_iter().filter(|found| is_there(scene, found)).collect()
+            };
+            let (view, seen, _) = self.search_pixels(view, selector, search);
+            return Ok((view, seen.into_iter().flatten().map(|found| found.index).collect()));
+        }
         Ok((view, present))
     }
 
@@ -64,7 +72,7 @@ impl Call<'_> {
         let pinned = first_window.filter(|_| wait.state == Some(Condition::Gone)).map(Win::id_text);
         let at = Whereabouts { need, ..Whereabouts::looking(pinned.as_deref().or(wait.window.as_deref())) };
         let looked = match target {
-            None => self.place(at).map(|view| (view, vec![Scene::ROOT])),
+            None => self.place(at).map(|view| (self.seeing(&view), vec![Scene::ROOT])),
             Some(Target::Id(id)) => {
                 self.resolve(id, Purpose::Read, Whereabouts { window: wait.window.as_deref(), ..at }).map(|found| {
                     let is_present = !found.view.scene[found.index].states.contains(States::HIDDEN);
@@ -155,8 +163,16 @@ impl Call<'_> {
             (None, _) => Stop::new(Outcome::NotFound, format!("{timed_out}; its window is not there. Use `list`")),
             (Some((view, present)), Some(Target::Selector(selector))) if present.is_empty() => {
                 let near = view.scene.near_misses(selector, 5);
-                Stop::new(Outcome::NotFound, format!("{timed_out}{}", if near.is_empty() { "" } else { ". Nearest:" }))
-                    .with_candidates(&view, near)
+                let unread = self
+                    .try_seeing(&view)
+                    .err()
+                    .map(|stop| format!(". Its blind spots could not be read: {}", stop.message))
+                    .unwrap_or_default();
+                Stop::new(
+                    Outcome::NotFound,
+                    format!("{timed_out}{unread}{}", if near.is_empty() { "" } else { ". Nearest:" }),
+                )
+                .with_candidates(&view, near)
             }
             (Some((view, present)), _) => {
                 let seen = present.into_iter().filter(|at| *at != Scene::ROOT).take(5).collect();

@@ -5,9 +5,9 @@ mod outline;
 
 pub(crate) use changes::window_line;
 pub(crate) use outline::{DEFAULT_BUDGET, shown_in_order};
-use tactum_risk::{AppName, Level, Rating};
+use tactum_risk::{Level, Rating};
 use tactum_scene::outline::Style;
-use tactum_scene::{Affordances, Role, Scene, States, outline as form, text};
+use tactum_scene::{Affordances, Role, Scene, Source, States, outline as form, text};
 
 use crate::call::Call;
 use crate::reply::{ElementView, Reply};
@@ -16,15 +16,17 @@ use crate::watch::View;
 /// The most of a value that the JSON form carries. `read` gives all of it.
 const VALUE_LIMIT: usize = 1_000;
 
+/// From this confidence on, what was read from pixels is not worth a figure.
+const SURE: u8 = 90;
+
 pub(crate) struct Presenter<'a> {
     call: &'a Call<'a>,
     view: &'a View,
-    app: AppName,
 }
 
 impl Call<'_> {
     pub fn presenter<'a>(&'a self, view: &'a View) -> Presenter<'a> {
-        Presenter { call: self, view, app: view.window.app_name() }
+        Presenter { call: self, view }
     }
 }
 
@@ -42,7 +44,7 @@ impl Presenter<'_> {
         let element = &scene[index];
         let offered = scene.affordances(index);
         let rating = match offered.contains(Affordances::CLICK) {
-            true => self.call.rules.rate(|policy| policy.rate_element(&self.app, scene, index)),
+            true => self.call.rate_click(self.view, index),
             false => Rating::low(),
         };
         ElementView {
@@ -72,6 +74,9 @@ impl Presenter<'_> {
             line += &format!(" url={}", text::quote(&text::shorten(&presented.url, 120)));
         }
         line.extend(presented.shortcut.as_ref().map(|chord| format!(" {}", text::printable(chord))));
+        if let Source::Ocr(confidence) = element.node.source {
+            line += &if confidence < SURE { format!(" ocr={confidence}%") } else { " ocr".into() };
+        }
         if presented.risk == Level::High {
             line += " !approval";
         }

@@ -4,6 +4,7 @@ use tactum_scene::{Role, Scene, States, outline as form, text};
 
 use super::Presenter;
 use crate::reply::Reply;
+use crate::sight::blind_spots;
 
 /// In tokens.
 pub(crate) const DEFAULT_BUDGET: usize = 3_000;
@@ -66,19 +67,22 @@ impl Presenter<'_> {
             scene[at].states.contains(States::BUSY)
                 && matches!(scene[at].role, Role::Document | Role::Window | Role::Dialog)
         };
-        let is_blind = scene
-            .descendants(Scene::ROOT)
-            .all(|at| matches!(scene[at].role, Role::Canvas | Role::Generic | Role::Group));
+        let unread_spots =
+            blind_spots(scene).into_iter().filter(|spot| scene.subtree(root).contains(spot) && !self.view.has_pixels());
         let caveat = if scene.subtree(root).any(|at| scene[at].is_shown() && is_loading(at)) {
             "It is still loading: `wait`, then look again".to_owned()
-        } else if is_blind {
-            let cause = &scene[Scene::ROOT].node.help;
-            let explains_itself = scene.len() == 2 && !cause.is_empty();
-            if explains_itself {
-                text::printable(cause)
-            } else {
-                "Its app shows nothing to accessibility here, or has not yet".to_owned()
-            }
+        } else if let Some(spot) = unread_spots.max_by_key(|spot| scene[*spot].visible.map(|spot| spot.area())) {
+            // A back end says in the help of a stand-in element why it has nothing better.
+            let cause = [spot, Scene::ROOT]
+                .into_iter()
+                .map(|at| &scene[at].node.help)
+                .find(|help| !help.is_empty() && *help != &scene[spot].label);
+            let cause =
+                cause.map(|cause| format!(" ({})", text::quote(&text::shorten(cause, 200)))).unwrap_or_default();
+            format!(
+                "blind spot at {}{cause}: `read` and `find` use OCR there; observe mode=marks shows it",
+                self.id(spot)
+            )
         } else {
             return;
         };

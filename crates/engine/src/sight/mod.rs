@@ -1,24 +1,13 @@
-//! Pixels as elements of the same scene.
+//! Sight where the tree is blind: pictures of windows, and what is read from them as elements of the same scene.
 
-use crate::Settings;
-use crate::call::Call;
-use crate::reply::Reply;
-use crate::request::Screenshot;
-use crate::stop::{Result, Stop};
+mod camera;
+mod eyes;
+mod overlay;
+mod readings;
+mod repaint;
+mod screenshot;
 
-#[derive(Default)]
-pub(crate) struct ShownImages;
-
-pub(crate) struct Eyes;
-
-impl Eyes {
-    pub fn new(_: &Settings) -> Self {
-        Self
-    }
-}
-
-impl Call<'_> {
-    pub fn screenshot(&self, _: &Screenshot) -> Result<Reply> {
-        Err(Stop::invalid("no screenshots"))
-    }
-}
+pub(crate) use eyes::Eyes;
+pub(crate) use overlay::{Sighted, blind_spots, is_caret_added, is_of_pixels};
+pub(crate) use repaint::Repaint;
+pub(crate) use screenshot::ShownImages;

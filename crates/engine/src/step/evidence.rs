@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tactum_scene::{Change, Element, Handle, Role, Scene, States, diff};
 
+use crate::sight::{is_caret_added, is_of_pixels};
 use crate::watch::{Drift, Standing, View};
 
 /// A change this soon after the app took the step is very unlikely to be a coincidence.
@@ -105,9 +106,13 @@ impl Evidence {
                 let flipped = (was.states ^ is.states) - States::BUSY;
                 let took_focus = (flipped & is.states).contains(States::FOCUSED)
                     && self.focus_leaves.is_some_and(|left| left != is.node.handle);
+                let (held, holds) = (was.value.as_deref(), is.value.as_deref());
+                let has_blinked =
+                    is_of_pixels(is.node.handle) && (is_caret_added(held, holds) || is_caret_added(holds, held));
                 if !(flipped - States::FOCUSED).is_empty() || took_focus {
                     Kind::Operated
-                } else if (&was.label, &was.value, was.node.text_length) == (&is.label, &is.value, is.node.text_length)
+                } else if has_blinked
+                    || (&was.label, &was.value, was.node.text_length) == (&is.label, &is.value, is.node.text_length)
                 {
                     Kind::Nothing
                 } else {

@@ -82,7 +82,7 @@ impl Call<'_> {
     }
 
     pub(super) fn ask_for_foreground(&self, stake: &Stake) -> Result<()> {
-        if !self.desktop().is_attended() || self.rules.may_take_foreground(&stake.app) {
+        if !self.desktop().is_attended() || self.rules.may_take_foreground(&stake.app) || self.client.leave.foreground {
             return Ok(());
         }
         self.ask(Kind::Foreground, stake).map(drop)
@@ -125,7 +125,10 @@ impl Call<'_> {
             Answer::Denied => {
                 Err(Stop::new(Outcome::Denied, format!("the person said no to: {summary}. Do not try it another way")))
             }
-            Answer::Pending { id, .. } => {
+            Answer::Pending { id, is_new } => {
+                if let Some(picture) = is_new.then(|| self.picture_for_approver(stake)).flatten() {
+                    self.engine.consent.attach_picture(&id, picture);
+                }
                 let message = format!(
                     "held: {summary} ({why}). Ask the person to run `tactum approve {id}`, then repeat this same call"
                 );

@@ -9,6 +9,7 @@ use super::Stake;
 use super::gate::Permit;
 use crate::call::Call;
 use crate::reply::{Outcome, Route};
+use crate::sight::{Repaint, blind_spots, is_of_pixels};
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
 
@@ -23,6 +24,7 @@ pub(crate) struct Hands<'a> {
     pub(super) delivered_at: Instant,
     /// What the effect is measured from, if getting ready changed the window, as scrolling to the target does.
     pub baseline: Option<View>,
+    pub(super) repaint: Option<Repaint>,
     permit: Permit,
     stake: &'a Stake,
     route: Option<Route>,
@@ -32,12 +34,16 @@ pub(crate) struct Hands<'a> {
 impl<'a> Hands<'a> {
     pub(super) fn new(call: &'a Call, permit: Permit, stake: &'a Stake, view: &'a View) -> Self {
         let habits = call.desktop().habits(view.window.id);
+        if view.has_pixels() {
+            view.window.watched.sighted.lock().keep_in_use();
+        }
         Self {
             call,
             view,
             habits,
             delivered_at: Instant::now(),
             baseline: None,
+            repaint: None,
             permit,
             stake,
             route: None,
@@ -74,6 +80,9 @@ impl<'a> Hands<'a> {
 
     /// False if the element does not offer it.
     pub fn try_act(&mut self, handle: Handle, act: Act) -> Result<bool> {
+        if is_of_pixels(handle) {
+            return Ok(false);
+        }
         let (desktop, window) = (self.call.desktop(), self.view.window.id);
         Ok(self.attempt(Route::Accessibility, || desktop.act(window, handle, &act))?.is_ok())
     }
@@ -102,7 +111,43 @@ impl<'a> Hands<'a> {
     }
 
     pub fn send(&mut self, input: &Input) -> Result<()> {
+        self.prepare_to_see(input)?;
         self.send_by(self.ladder(input)?, input).map(drop)
+    }
+
+    /// Input to a blind spot can only be verified by what is repainted there.
+    fn prepare_to_see(&mut self, input: &Input) -> Result<()> {
+        let scene = &self.view.scene;
+        let spots = blind_spots(scene);
+        let point = match *input {
+            Input::Click { at, .. } | Input::Hover { at } | Input::Scroll { at, .. } | Input::Drag { from: at, .. } => {
+                Some(at)
+            }
+            Input::Text(_) | Input::Keys { .. } => None,
+        };
+        let lands_there = |spot: &usize| {
+            point.map_or_else(
+                || scene.focused().is_none_or(|focus| scene.subtree(*spot).contains(&focus)),
+                |at| scene[*spot].visible.is_some_and(|spot| spot.contains(at)),
+            )
+        };
+        if !spots.iter().any(lands_there) {
+            return Ok(());
+        }
+        let mut target = None;
+        if let Input::Click { at, .. } = *input {
+            // The pointer's mere arrival highlights one thing and unhighlights another.
+            let arrival = Input::Hover { at };
+            self.send_by(self.ladder(&arrival)?, &arrival)?;
+            self.view.window.watched.sighted.lock().note_click(at);
+            target = scene
+                .at_point(at)
+                .first()
+                .filter(|hit| is_of_pixels(scene[**hit].node.handle))
+                .and_then(|hit| scene[*hit].visible);
+        }
+        self.repaint = self.call.watch_for_repaint(self.view, target);
+        Ok(())
     }
 
     fn send_by(&mut self, ladder: Vec<Transport>, input: &Input) -> Result<Transport> {
@@ -142,6 +187,10 @@ impl<'a> Hands<'a> {
     }
 
     pub fn node(&self, handle: Handle) -> Result<Node> {
+        if is_of_pixels(handle) {
+            let now = self.call.view(&self.view.window, Need::SHOWN)?;
+            return Ok(Node::clone(&now.scene[now.scene.index_of(handle).ok_or(Error::Gone)?].node));
+        }
         Ok(self.call.desktop().read_nodes(self.view.window.id, &[handle])?.pop().flatten().ok_or(Error::Gone)?)
     }
 

@@ -23,6 +23,7 @@ use crate::call::Call;
 use crate::reply::{Outcome, Reply};
 use crate::request::Request;
 use crate::resolve::Whereabouts;
+use crate::sight::is_of_pixels;
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
 use crate::windows::Win;
@@ -87,9 +88,11 @@ impl Call<'_> {
             Ok(Planned::Answer(reply)) => Ok(*reply),
             Ok(Planned::Parts(parts)) => self.run_parts(request, &parts, batch),
             Ok(Planned::Step(plan)) => {
-                let stake = Stake::of(self, request, &plan);
-                entry.describe(&plan, &stake);
-                let result = self.carry_out(request, plan, &stake, batch, &mut entry);
+                let result = self.oversee(request, plan, |plan| {
+                    let stake = Stake::of(self, request, &plan);
+                    entry.describe(&plan, &stake);
+                    self.carry_out(request, plan, &stake, batch, &mut entry)
+                });
                 entry.close(result)
             }
             Err(stop) => entry.close(Err(stop)),
@@ -153,7 +156,7 @@ impl Call<'_> {
 
     /// Whether the app, asked afresh, still says of the target and of what gives it its meaning what the mirror says.
     fn is_vouched_for(&self, view: &View, target: Option<usize>) -> Result<bool> {
-        let Some(target) = target else { return Ok(false) };
+        let Some(target) = target.filter(|at| !is_of_pixels(view.handle(*at))) else { return Ok(false) };
         let scene = &view.scene;
         let texts_of = |index: Option<usize>| {
             index
@@ -172,6 +175,7 @@ impl Call<'_> {
             .chain(texts_of(named_by))
             .chain(context)
             .collect();
+        let witnesses: Vec<_> = witnesses.into_iter().filter(|at| !is_of_pixels(view.handle(*at))).collect();
         let handles: Vec<_> = witnesses.iter().map(|at| view.handle(*at)).collect();
         let fresh = self.desktop().read_nodes(view.window.id, &handles)?;
         let decisive = States::HIDDEN | States::DISABLED | States::CHECKED | States::SECRET | States::READONLY;

@@ -10,7 +10,7 @@ use super::{Plan, Stake};
 use crate::call::Call;
 use crate::reply::{Outcome, Reply, Route};
 use crate::request::Request;
-use crate::stop::{Result, Stop};
+use crate::stop::{Extra, Result, Stop};
 
 const CHANGES_KEPT: usize = 40;
 
@@ -73,6 +73,15 @@ impl<'a> Entry<'a> {
         self.assess(stake);
     }
 
+    /// For a step on a synthetic control, whose value is a name and never a secret.
+    pub fn describe_synthetic(&mut self, window: &str, stake: &Stake) {
+        self.intent.arguments = arguments(self.request, false);
+        self.intent.window = Some(window.into());
+        self.intent.selector = stake.target_id.clone();
+        self.intent.target = stake.target_id.clone().map(|id| Target { id, description: stake.summary.clone() });
+        self.assess(stake);
+    }
+
     pub fn assess(&mut self, stake: &Stake) {
         self.intent.app = Some(stake.app.name.clone()).filter(|name| !name.is_empty());
         (self.intent.risk, self.intent.risk_reasons) =
@@ -119,8 +128,15 @@ impl<'a> Entry<'a> {
             ms: self.started.elapsed().as_millis() as u64,
         };
         let journal = &self.call.engine.journal;
-        let written =
-            self.step.map_or_else(|| journal.record(&self.intent, &ending), |step| journal.finish(step, &ending));
+        let picture = match result.as_ref().err().and_then(|stop| stop.extra.as_deref()) {
+            Some(Extra::Approval(held)) => self.call.engine.consent.picture(&held.id),
+            _ => None,
+        };
+        let written = match (self.step, picture) {
+            (Some(step), _) => journal.finish(step, &ending),
+            (None, Some(picture)) => journal.record_with_picture(&self.intent, &ending, &picture),
+            (None, None) => journal.record(&self.intent, &ending),
+        };
         if let (Err(error), Ok(reply)) = (written, &mut result) {
             reply.add_line(format!("… not journalled: {}", text::printable(&error.to_string())));
             reply.add_detail("journal_error", error.to_string());

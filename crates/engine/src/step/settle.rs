@@ -9,6 +9,7 @@ use super::evidence::Evidence;
 use super::hands::{Hands, PATIENCE};
 use crate::call::Call;
 use crate::reply::Outcome;
+use crate::sight::{Repaint, is_of_pixels};
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
 use crate::windows::Win;
@@ -114,6 +115,7 @@ impl Call<'_> {
                 let evidence = Evidence::new(planned, focus_leaves, delivered_at, habits.press_lag);
                 self.await_change(
                     before,
+                    hands.repaint.as_ref(),
                     evidence,
                     promises_dialog,
                     if promises_dialog { WINDOW_PATIENCE } else { usual },
@@ -122,11 +124,18 @@ impl Call<'_> {
             Proof::Element(view, index, test) => {
                 self.await_sight(usual * 2, |doubt| self.see_element(&view, index, &test, doubt))
             }
-            Proof::Scene(test) => {
-                self.await_sight(usual, |doubt| Ok(test(&self.view(window, Need::SHOWN.doubting(doubt))?.scene)))
-            }
+            Proof::Scene(test) => self.await_sight(usual, |doubt| {
+                let view = self.view(window, Need::SHOWN.doubting(doubt))?;
+                let has_repainted = hands.repaint.as_ref().map(|repaint| self.has_repainted(&view, repaint));
+                Ok(match (test(&view.scene), has_repainted) {
+                    (_, Some(true)) => Sight::Seen,
+                    (Sight::Unknowable(why), Some(false)) => Sight::Altered(why),
+                    (sight, _) => sight,
+                })
+            }),
             Proof::Hover => self.await_change(
                 before,
+                hands.repaint.as_ref(),
                 Evidence { tooltips_count: true, ..Evidence::new(planned, None, delivered_at, Duration::ZERO) },
                 false,
                 usual + TOOLTIP_DELAY,
@@ -173,7 +182,9 @@ impl Call<'_> {
         if let Some(now) = view.scene.successor(&planned.scene, index) {
             return Ok(test(&view.scene[now]));
         }
-        Ok(match self.desktop().read_nodes(window.id, &[handle])?.pop().flatten() {
+        let alone =
+            if is_of_pixels(handle) { None } else { self.desktop().read_nodes(window.id, &[handle])?.pop().flatten() };
+        Ok(match alone {
             Some(node) => test(&Scene::from_nodes([node])[Scene::ROOT]),
             None => Sight::Unknowable("the target then went away".into()),
         })
@@ -182,6 +193,7 @@ impl Call<'_> {
     fn await_change(
         &self,
         before: &Before,
+        repaint: Option<&Repaint>,
         mut evidence: Evidence,
         promises_dialog: bool,
         patience: Duration,
@@ -201,7 +213,8 @@ impl Call<'_> {
                 Err(stop) if stop.outcome == Outcome::Removed => return Ok(None),
                 view => view?,
             };
-            has_changed |= evidence.weigh(&view, asked_at);
+            has_changed |=
+                evidence.weigh(&view, asked_at) || repaint.is_some_and(|repaint| self.has_repainted(&view, repaint));
             Ok::<_, Stop>(
                 (has_changed && (!promises_dialog || has_dialog_or_new_controls(planned, &view))).then_some(()),
             )

@@ -1,9 +1,12 @@
 //! What changes in a window by itself. A clock that ticks after a click is no proof that the click worked.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tactum_scene::{Change, Handle, Scene, diff};
+
+use crate::sight::is_of_pixels;
 
 const FAST_TICK: Duration = Duration::from_millis(250);
 /// A change is forgotten after this long.
@@ -23,6 +26,7 @@ pub(crate) enum Standing {
 pub(crate) struct Drift {
     /// Changes are a step's own while one is under way.
     in_step: bool,
+    last: Option<Arc<Scene>>,
     watched_since: Option<Instant>,
     /// Since when no step has touched the window.
     idle_since: Option<Instant>,
@@ -51,20 +55,23 @@ impl Drift {
         (self.in_step, self.idle_since) = (in_step, Some(Instant::now()));
     }
 
-    pub(super) fn note_rest(&mut self) {
+    /// Takes in each scene of the window as it is made.
+    pub(super) fn note(&mut self, scene: &Arc<Scene>) {
         self.watched_since.get_or_insert_with(Instant::now);
         self.has_idled |= self.idle_since.get_or_insert_with(Instant::now).elapsed() >= Self::TICK && !self.in_step;
-    }
-
-    pub(super) fn note(&mut self, scenes: Option<(&Scene, &Scene)>) {
-        self.note_rest();
-        let Some((before, after)) = scenes.filter(|_| !self.in_step) else { return };
+        let Some(before) = self.last.replace(scene.clone()).filter(|last| !self.in_step && !Arc::ptr_eq(last, scene))
+        else {
+            return;
+        };
+        let (before, after) = (&*before, &**scene);
         self.restless.retain(|handle, (_, at)| at.elapsed() < MEMORY && after.index_of(*handle).is_some());
         let is_content = |change: &Change| match *change {
             Change::Changed { old, new } => {
                 (&before[old].label, &before[old].value) != (&after[new].label, &after[new].value)
             }
-            Change::Added { .. } | Change::Removed { .. } => true,
+            // Pixels come and go with our looking at them.
+            Change::Added { new } => !is_of_pixels(after[new].node.handle),
+            Change::Removed { old } => !is_of_pixels(before[old].node.handle),
         };
         let places: HashSet<_> = diff(before, after)
             .into_iter()

@@ -12,6 +12,7 @@ use rustix::fs::{Access, access};
 use rustix::process::{getpid, set_child_subreaper, setsid};
 use tactum_desktop::{Error, Result};
 use x11rb::protocol::Event;
+use x11rb::protocol::xproto::ConnectionExt as _;
 
 use self::folder::Folder;
 use crate::fault::Outcome;
@@ -120,7 +121,10 @@ impl PrivateDesktop {
             return Err(failure(&std::io::read_to_string(log)?).into());
         }
         desktop.display = format!(":{}", number.trim());
-        if !manager_answers(&Link::open(Address::new(&desktop.display, Some(&desktop.xauthority))?)?)? {
+        let link = Link::open(Address::new(&desktop.display, Some(&desktop.xauthority))?)?;
+        // The pointer starts in the middle, where windows open. A widget under it is not told when a second one arrives.
+        link.warp_pointer(x11rb::NONE, link.root, 0, 0, 0, 0, i16::MAX, i16::MAX)?;
+        if !manager_answers(&link)? {
             return Err(failure(&format!("openbox did not answer. {}", std::io::read_to_string(log)?)).into());
         }
         Ok(desktop)
