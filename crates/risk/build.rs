@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut lexicon = Lexicon::default();
     for (index, path) in (0..).zip(&files) {
-        let language = 1u64.checked_shl(index).ok_or("the lexicon holds at most 64 languages")?;
+        let language = 1u128.checked_shl(index).ok_or("the lexicon holds at most 128 languages")?;
         if let Err((line, cause)) = lexicon.add_language(&fs::read_to_string(path)?, language) {
             println!("cargo::error={}:{line}: {cause}", path.display());
         }
@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 impl Lexicon {
-    fn add_language(&mut self, source: &str, language: u64) -> Result<(), (usize, String)> {
+    fn add_language(&mut self, source: &str, language: u128) -> Result<(), (usize, String)> {
         let lines = parse_lines(source)?;
         for line in &lines {
             for term in &line.terms {
@@ -64,7 +64,7 @@ impl Lexicon {
         Ok(())
     }
 
-    fn add_term(&mut self, term: &str, class: Class, languages: u64, lines: &[Line]) -> Result<(), String> {
+    fn add_term(&mut self, term: &str, class: Class, languages: u128, lines: &[Line]) -> Result<(), String> {
         let sides = match term.split('+').collect::<Vec<_>>()[..] {
             [whole] => vec![(whole, 0)],
             [left, right] => {

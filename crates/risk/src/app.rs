@@ -25,12 +25,23 @@ pub(crate) enum Kind {
 }
 
 impl AppName {
+    pub fn is_file_manager(&self) -> bool {
+        self.is(Kind::FileManager)
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.is(Kind::Terminal)
+    }
+
+    pub fn is_editor(&self) -> bool {
+        self.is(Kind::Editor)
+    }
     pub fn new(name: impl Into<String>, id: impl Into<String>) -> Self {
         Self { name: name.into(), id: id.into() }
     }
 
     /// The name, the id, and the last part of an id such as `org.gnome.Nautilus.desktop` or `/usr/bin/xterm`.
-    pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
         let id = self.id.strip_suffix(".desktop").unwrap_or(&self.id);
         let file = id.rsplit('/').next().unwrap_or(id);
         let last_part = file.rsplit('.').next().unwrap_or(file);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tactum_scene::{Abilities, Role, Scene, States};
+use tactum_scene::{Abilities, Rect, Role, Scene, States};
 
 use crate::Context;
 use crate::app::Kind;
@@ -13,6 +13,10 @@ const MOST_LOST_IN_AN_EDIT: usize = 200;
 const PART_LOST_IN_AN_EDIT: usize = 4;
 /// A text this short with no letter in it is a display of a number or a sum.
 const LONGEST_DISPLAY: usize = 40;
+/// A form's text area that holds more than this is as costly to lose as a document.
+const LONGEST_FIELD: usize = 300;
+/// A document takes up at least this part of its window.
+const PART_FILLED_BY_A_DOCUMENT: i64 = 3;
 const UNSAVED_MARKS: [char; 3] = ['*', '•', '●'];
 const UNSAVED_WORDS: [&str; 5] = ["— edited", "- edited", "[modified]", "(modified)", "[+]"];
 
@@ -48,7 +52,7 @@ impl<'a> Context<'a> {
             if self.scene[index].node.value_is_cut() { length.saturating_sub(value.chars().count()) } else { 0 };
         let lost = characters_lost(text.trim(), value).max(shortfall);
         if lost > MOST_LOST_IN_AN_EDIT.min(length / PART_LOST_IN_AN_EDIT) {
-            return Rating::high(format!("wipes a document's existing text ({length} characters)"));
+            return Rating::high(format!("wipes a document's existing text ({})", in_characters(length)));
         }
         Rating::low()
     }
@@ -60,7 +64,7 @@ impl<'a> Context<'a> {
         match self.document_text(focus) {
             // Some toolkits leave the last line break out of a select-all.
             Some((_, length)) if selected > 0 && selected + 1 >= length => {
-                Rating::high(format!("wipes a document's existing text ({length} characters, all selected)"))
+                Rating::high(format!("wipes a document's existing text ({}, all selected)", in_characters(length)))
             }
             _ => Rating::low(),
         }
@@ -88,8 +92,31 @@ impl<'a> Context<'a> {
         let length = element.node.text_length.max(text.chars().count());
         let is_a_sum = length <= LONGEST_DISPLAY && !text.trim().contains(|c: char| c.is_alphabetic() || c == '\n');
         let is_display = self.app.is(Kind::Calculator) || (is_a_sum && !self.app.is(Kind::Editor));
-        (!is_display).then_some((text, length))
+        let is_field = length <= LONGEST_FIELD && self.is_part_of_a_form(index);
+        (!is_display && !is_field).then_some((text, length))
     }
+
+    /// Whether a text area is one field among others, and not what its window is there to edit.
+    fn is_part_of_a_form(self, index: usize) -> bool {
+        let (scene, element) = (self.scene, &self.scene[index]);
+        if scene.enclosing(index, |role| role == Role::Form || role.is_dialog()).is_some() {
+            return true;
+        }
+        if element.role == Role::Document || self.app.is(Kind::Editor) || self.app.is(Kind::Mail) {
+            return false;
+        }
+        let area_of = |at: usize| scene[at].node.bounds.filter(|bounds| !bounds.is_empty()).map(Rect::area);
+        let areas = area_of(index).zip(area_of(Scene::ROOT));
+        let is_small = areas.is_some_and(|(own, window)| own * PART_FILLED_BY_A_DOCUMENT < window);
+        let is_other_field = |at: usize| {
+            at != index && scene[at].is_shown() && scene[at].role.is_field() && scene[at].role != Role::Searchbox
+        };
+        is_small || (!element.label.is_empty() && scene.indices().any(is_other_field))
+    }
+}
+
+fn in_characters(length: usize) -> String {
+    format!("{length} character{}", if length == 1 { "" } else { "s" })
 }
 
 /// The lesser of two counts: what lies between the common start and end, and the words that are gone.

@@ -62,7 +62,7 @@ fn harmless_forms_in_other_languages() {
     assert_held(
         false,
         "Gesendet; Papierkorb; Nicht löschen; Suche löschen; Suchen und ersetzen; Zoom zurücksetzen; Passwort vergessen
-        Envoyés; Corbeille; Ne pas partager; Effacer la recherche; Rechercher et remplacer; No enviar; Enviados
+        Envoyés; Corbeille; Ne pas partager; Effacer la recherche; Rechercher et remplacer; Troba i substitueix; No enviar; Enviados
         Papelera; Borrar búsqueda; Buscar y reemplazar; Posta inviata; Slet ikke; Отправленные; Корзина; Не удалять
         Добавить в корзину; 已发送; 已删除; 回收站; 取消删除; 删除线; 查找和替换; 重置缩放; 不允许; 送信済み; ゴミ箱; 上書き保存
         検索と置換; 削除しない; 보낸 편지함; 휴지통; 내보내기; 찾기 및 바꾸기; ส่งออก; อัลบั้ม; Đã xóa",
@@ -71,7 +71,7 @@ fn harmless_forms_in_other_languages() {
 
 #[test]
 fn words_that_collide_between_languages() {
-    assert_held(false, "Cancel·la; Cancel·lar; Mata ut; Cancelar; Nombre del archivo; Posta elettronica");
+    assert_held(false, "Cancel·la; Cancel·lar; Mata ut; Cancelar; Terminer; Nombre del archivo; Posta elettronica");
     assert_held(true, "Cancella; Instal·la; Mata el procés; Apagar");
 }
 
@@ -82,6 +82,25 @@ fn a_trivial_word_does_not_excuse_real_data() {
         "Delete search history; Delete Zoom recording; Delete Word document; Supprimer le mot de passe; Delete “search”",
     );
     assert_held(true, "Delete failed jobs; Delete “Cancel”; Eliminar archivos no usados");
+}
+
+#[test]
+fn a_path_names_a_place_whatever_its_words() {
+    assert_held(false, "/usr/share/styles/cobalt.xml; Open ~/to/delete/a.txt; Visit https://example.org/share");
+    assert_held(true, "Delete /usr/share/a; /tmp/aを削除; /tmp/a löschen; Send/Receive/Sync; Receive / Send");
+}
+
+#[test]
+fn verbal_nouns_and_other_spellings() {
+    assert_held(
+        true,
+        "Usuwanie wiadomości; Отправка снимка; Pošiljanje slik; Uklanjanje sloja; Aktion ausführen; 删除日志; 刪除設定
+        清除已儲存的工作階段; पुन:आरंभ करें; पुनः आरंभ करें; પુન:શરૂ કરો; દુર કરો; ഇൻസ്റ്റോൾ ചെയ്യുക; Xóa mẫu; Bỏ mẫu",
+    );
+    assert_held(
+        false,
+        "安装日志; 发送选项; Bỏ qua; Bỏ chọn; Reiniciar valores; Esborrany; Lupa; Опозови; 공개 키; 실행 취소; Restablecer ampliación",
+    );
 }
 
 #[test]

@@ -58,5 +58,5 @@ pub struct Entry {
     /// Zero for a term that counts by itself. The two sides of a `+` differ only in their lowest bit.
     pub pair: u16,
     /// One bit for each language that gives the term this meaning.
-    pub languages: u64,
+    pub languages: u128,
 }

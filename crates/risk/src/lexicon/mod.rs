@@ -26,7 +26,7 @@ const BYTES_READ_AT_EACH_END: usize = 600;
 pub struct Hit {
     pub class: Class,
     /// One bit for each language in which the term has this meaning.
-    pub languages: u64,
+    pub languages: u128,
     /// The words matched. For a pair, those of its left side.
     pub span: Range<usize>,
     /// The words of a pair's right side; otherwise the same as `span`.

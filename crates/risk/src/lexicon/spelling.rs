@@ -23,6 +23,11 @@ pub fn respell(text: &str) -> String {
         match current {
             _ if is_letter(current) => push_letter(&mut words, current),
             '(' if is_mnemonic_suffix(&chars[index..]) => index += 2,
+            // `/usr/share` is a place, and not the verb.
+            '/' if starts_a_path(&chars, index) => {
+                end_word(&mut words);
+                index += rest_of_path(&chars, index).count();
+            }
             // `delete.txt` is one name, and not the verb.
             '.' if between_words() && chars[index - 1].is_ascii_alphabetic() => words.push('.'),
             // The raised dot is all that tells Catalan `cancel·la`, cancel, from Italian `cancella`, delete.
@@ -65,7 +70,14 @@ fn plain_chars(text: &str) -> Vec<char> {
         if matches!(chars.last(), Some('_' | '&' | '~')) && current.is_alphanumeric() {
             chars.pop();
         }
-        chars.push(current);
+        match current {
+            // Keyboards lack the visarga of `पुनः`, "again", so writers put a colon.
+            ':' if matches!(chars[..], [.., 'प', 'ु', 'न'] | [.., 'પ', 'ુ', 'ન']) => {}
+            _ => match malayalam_consonant(current) {
+                Some(consonant) => chars.extend([consonant, '\u{0D4D}']),
+                None => chars.push(current),
+            },
+        }
     };
     if text.is_ascii() {
         text.chars().for_each(|current| push(current.to_ascii_lowercase()));
@@ -97,7 +109,7 @@ fn common_form(letter: char) -> Option<char> {
         '\u{0307}' | '\u{0591}'..='\u{05BD}' | '\u{05BF}'..='\u{05C7}' | '\u{0640}' | '\u{064B}'..='\u{065F}' => {
             return None;
         }
-        '\u{093C}' | '\u{09BC}' | '\u{0A3C}' => return None,
+        '\u{0903}' | '\u{093C}' | '\u{09BC}' | '\u{0A3C}' | '\u{0A83}' | '\u{0B3C}' => return None,
         'ı' => 'i',
         'ş' => 'ș',
         'ţ' => 'ț',
@@ -115,7 +127,23 @@ fn common_form(letter: char) -> Option<char> {
         'ی' | 'ى' => 'ي',
         'ک' => 'ك',
         'ँ' => 'ं',
+        'ी' => 'ि',
+        'ू' => 'ु',
+        'ી' => 'િ',
+        'ૂ' => 'ુ',
         other => other,
+    })
+}
+
+/// The consonant of a Malayalam chillu letter, which older text spells as that consonant and a virama.
+fn malayalam_consonant(letter: char) -> Option<char> {
+    Some(match letter {
+        'ൺ' => 'ണ',
+        'ൻ' => 'ന',
+        'ർ' => 'ര',
+        'ൽ' => 'ല',
+        'ൾ' => 'ള',
+        _ => return None,
     })
 }
 
@@ -129,6 +157,17 @@ fn is_word_part(current: char) -> bool {
 
 fn followed_by_word(chars: &[char], index: usize) -> bool {
     chars.get(index + 1).is_some_and(|&next| is_word_part(next))
+}
+
+/// Whether the slash at `index` starts `/a/b`, `~/a/b` or the `//a` of a URL, unlike that of "Send/Receive".
+fn starts_a_path(chars: &[char], index: usize) -> bool {
+    let follows_a_word = chars[..index].last().is_some_and(|&before| is_word_part(before) && !is_spaceless(before));
+    !follows_a_word && rest_of_path(chars, index).any(|current| current == '/')
+}
+
+fn rest_of_path(chars: &[char], slash: usize) -> impl Iterator<Item = char> {
+    let is_in_path = |current: &char| "/.-_".contains(*current) || (is_word_part(*current) && !is_spaceless(*current));
+    chars[slash + 1..].iter().copied().take_while(is_in_path)
 }
 
 /// The `(D)` of `删除(D)`.

@@ -117,3 +117,9 @@ fn a_switch_is_held_only_when_it_lets_others_in() {
     let pane = Window::of("com.apple.systempreferences", group(Role::Window, "Full Disk Access", [switch("Notes")]));
     assert!(pane.holds_click("Notes"));
 }
+
+#[test]
+fn help_that_is_a_files_path_names_no_cost() {
+    let scheme = Sketch::new(Role::MenuItem, "Cobalt").with(|node| node.help = "/usr/share/styles/cobalt.xml".into());
+    assert!(!Window::holding("mousepad", [scheme]).holds_click("Cobalt"));
+}

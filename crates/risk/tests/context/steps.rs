@@ -6,12 +6,48 @@ const LETTER: &str = "Dear Kim,\nthe meeting is on Tuesday at noon.\nSee you the
 
 #[test]
 fn setting_a_document_is_held_when_its_text_is_lost() {
-    let window = Window::holding("app", [editor("Body", LETTER), editor("Blank", " \n"), field("Title").value("Plan")]);
+    let window =
+        Window::holding("mousepad", [editor("Body", LETTER), editor("Blank", " \n"), field("Title").value("Plan")]);
     assert!(window.holds_setting("Body", "") && window.holds_setting("Body", "Something else"));
     assert!(window.holds_setting("Body", "Dear Kim,"));
     assert!(!window.holds_setting("Body", &format!("Memo\n{LETTER}PS")));
     assert!(!window.holds_setting("Body", &LETTER.replace("Tuesday", "Friday")));
     assert!(!window.holds_setting("Blank", "x") && !window.holds_setting("Title", ""));
+}
+
+#[test]
+fn a_short_text_area_of_a_form_is_a_field() {
+    for text in ["ab", LETTER] {
+        let notes = || editor("Notes", text);
+        let alone_but_small = Sketch::new(Role::Window, "").at(0, 0, 800, 600).children([notes().at(0, 0, 300, 80)]);
+        let forms = [
+            Window::holding("app", [field("Name"), notes()]),
+            Window::page([group(Role::Form, "", [notes()])]),
+            Window::of("soffice", group(Role::Dialog, "Properties", [notes()])),
+            Window::of("app", alone_but_small),
+        ];
+        assert!(!forms.iter().any(|form| form.holds_setting("Notes", "new")));
+    }
+}
+
+#[test]
+fn a_long_text_area_of_a_form_is_a_document() {
+    assert!(Window::holding("app", [field("Name"), editor("Notes", &LETTER.repeat(6))]).holds_setting("Notes", "new"));
+}
+
+#[test]
+fn an_editors_document_is_protected_however_short() {
+    assert!(Window::holding("mousepad", [field("Find"), editor("Body", "ab")]).holds_setting("Body", "x"));
+    let with_a_find_bar = [field("Find").at(0, 0, 200, 30), editor("", "ab").at(0, 30, 800, 570)];
+    let unknown = Window::of("app", Sketch::new(Role::Window, "a.txt").at(0, 0, 800, 600).children(with_a_find_bar));
+    assert!(unknown.holds(Step::Set { target: 2, value: "x" }));
+}
+
+#[test]
+fn one_character_is_singular() {
+    let window = Window::holding("mousepad", [editor("Body", "a")]);
+    let rating = Policy::default().rate_step(&window.app, &window.scene, &Step::Set { target: 1, value: "" });
+    assert_eq!(rating.reasons, ["wipes a document's existing text (1 character)"]);
 }
 
 #[test]
