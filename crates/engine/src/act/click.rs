@@ -68,8 +68,12 @@ impl Aimed {
 /// An area that the app draws itself says nothing of what a click there does.
 fn is_opaque(scene: &Scene, index: usize) -> bool {
     let is_panel = scene[index].role == Role::Dialog && is_of_pixels(scene[index].node.handle);
-    let has_no_tree = blind_spots(scene) == [Scene::ROOT] && !is_of_pixels(scene[index].node.handle);
-    (scene[index].role == Role::Canvas && scene[index].spoken_by.is_none()) || is_panel || has_no_tree
+    let spots = blind_spots(scene);
+    let has_no_tree = spots == [Scene::ROOT] && !is_of_pixels(scene[index].node.handle);
+    (scene[index].role == Role::Canvas && scene[index].spoken_by.is_none())
+        || spots.contains(&index)
+        || is_panel
+        || has_no_tree
 }
 
 impl Call<'_> {

@@ -47,9 +47,7 @@ fn proof_of_movement(view: &View) -> Proof {
         };
         match after.indices().any(|at| after[at].is_shown() && has_moved(at)) {
             true => Sight::Seen,
-            false if after.indices().any(|at| after[at].role == Role::Canvas) => {
-                Sight::Unknowable("the app draws this itself, and no element moved".into())
-            }
+
             false => Sight::NotSeen("nothing moved; it may already be at the end".into()),
         }
     }))

@@ -71,6 +71,9 @@ impl Call<'_> {
         // Something has not gone just because a dialog now stands in front of it.
         let pinned = first_window.filter(|_| wait.state == Some(Condition::Gone)).map(Win::id_text);
         let at = Whereabouts { need, ..Whereabouts::looking(pinned.as_deref().or(wait.window.as_deref())) };
+        if let Some(cell) = wait.target.as_deref().and_then(|target| self.sheet_cell(target, at).ok().flatten()) {
+            return Ok(Some((cell.view, vec![cell.index])));
+        }
         let looked = match target {
             None => self.place(at).map(|view| (self.seeing(&view), vec![Scene::ROOT])),
             Some(Target::Id(id)) => {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use tactum_desktop::{Image, TextLine};
-use tactum_scene::{Abilities, Handle, Node, Point, Rect, Role, Scene, Source, States};
+use tactum_scene::{Abilities, Handle, Node, Point, Rect, Role, Scene, Source, States, Unread};
 use tactum_vision::{Form, Picture, Structure, changed_boxes};
 
 use super::camera::frame_of;
@@ -42,8 +42,16 @@ pub(crate) fn is_of_pixels(handle: Handle) -> bool {
 
 /// The parts of a window that its app draws itself.
 pub(crate) fn blind_spots(scene: &Scene) -> Vec<usize> {
+    let window_area = scene[Scene::ROOT].visible.map_or(i64::MAX, Rect::area);
     let is_blind = |at: &usize| {
-        scene[*at].role == Role::Canvas && scene[*at].visible.is_some_and(|spot| spot.w.min(spot.h) >= LEAST_SIDE)
+        let element = &scene[*at];
+        let Some(spot) = element.visible else { return false };
+        // An icon view or a custom widget: large, named or focusable, and with nothing inside.
+        let is_mute_view = element.role == Role::Generic
+            && element.node.unread == Unread::default()
+            && spot.area() >= window_area / 4
+            && (!element.label.is_empty() || element.node.abilities.contains(Abilities::FOCUS));
+        is_mute_view || (element.role == Role::Canvas && spot.w.min(spot.h) >= LEAST_SIDE)
     };
     let has_no_own_parts = |at: &usize| scene.descendants(*at).all(|part| is_of_pixels(scene[part].node.handle));
     let spots: Vec<_> = scene.indices().filter(is_blind).filter(has_no_own_parts).collect();

@@ -1,6 +1,6 @@
 //! The reply to an action: its outcome, then what changed, with the outline of any window that opened.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tactum_scene::{Role, Scene, States};
 
@@ -14,6 +14,7 @@ use crate::windows::Win;
 
 const CHANGES_BUDGET: usize = 1_000;
 /// A window is on screen a little before its tree is there, and a page later still.
+const TREE_PATIENCE: Duration = Duration::from_millis(800);
 const CONTENT_PATIENCE: Duration = Duration::from_millis(2_500);
 
 /// The desktop before a step or a run.
@@ -121,8 +122,11 @@ impl Call<'_> {
     pub fn introduce(&self, window: &Win, budget: usize, reply: &mut Reply) -> Result<()> {
         self.turn_to(window);
         let look = |doubt| self.view(&self.window(Some(&window.id_text()))?, Need::SHOWN.doubting(doubt));
-        let filled =
-            self.keep_trying(CONTENT_PATIENCE, |doubt| Ok(look(doubt).ok().filter(|view| has_content(&view.scene))))?;
+        let started = Instant::now();
+        let has_no_tree = |view: &View| started.elapsed() > TREE_PATIENCE && view.scene.len() <= 2;
+        let filled = self.keep_trying(CONTENT_PATIENCE, |doubt| {
+            Ok(look(doubt).ok().filter(|view| has_content(&view.scene) || has_no_tree(view)))
+        })?;
         let view = filled.map_or_else(|| look(false), Ok)?;
         self.outline(&view, Scene::ROOT, budget, reply);
         Ok(())

@@ -129,7 +129,7 @@ impl Call<'_> {
                 let has_repainted = hands.repaint.as_ref().map(|repaint| self.has_repainted(&view, repaint));
                 Ok(match (test(&view.scene), has_repainted) {
                     (_, Some(true)) => Sight::Seen,
-                    (Sight::Unknowable(why), Some(false)) => Sight::Altered(why),
+
                     (sight, _) => sight,
                 })
             }),

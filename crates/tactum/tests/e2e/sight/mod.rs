@@ -10,7 +10,8 @@ use crate::harness::{Finished, Shredder, World, eventually};
 /// The colour of one pixel of an image file, by another program's reading of it.
 fn pixel(file: &Path, x: i64, y: i64) -> String {
     let format = format!("%[hex:u.p{{{x},{y}}}]");
-    Finished::of(Command::new("convert").arg(file).args(["-depth", "8", "-alpha", "off", "-format", &format, "info:"])).stdout
+    Finished::of(Command::new("convert").arg(file).args(["-depth", "8", "-alpha", "off", "-format", &format, "info:"]))
+        .stdout
 }
 
 fn image_file(reply: &Value) -> PathBuf {
@@ -34,7 +35,8 @@ fn a_tk_app_is_driven_by_its_text_alone() {
     world.launch(&["/usr/bin/python3", program.to_str().unwrap(), log.to_str().unwrap()]);
     let look = world.done(&["observe", &world.window("Ledger")]);
     assert!(look["partial"] == true && look["message"].as_str().unwrap().contains("blind spot"), "{look:#}");
-    let has_logged = |lines: &str| eventually(lines, || (std::fs::read_to_string(&log).unwrap() == lines).then_some(()));
+    let has_logged =
+        |lines: &str| eventually(lines, || (std::fs::read_to_string(&log).unwrap() == lines).then_some(()));
 
     let draft = found(&world, "\"Keep draft\"");
     assert_eq!(draft["source"], "ocr");
@@ -92,7 +94,13 @@ fn a_saved_picture_replaces_no_file_and_a_forbidden_app_is_blanked() {
 
     let (x, y) = middle(&world.done(&["list"])["windows"][0]);
     let colours = || {
-        let file = image_file(&world.done(&["screenshot", "--display", "1", "--region", &format!("{},{},120,30", x - 60, y - 15)]));
+        let file = image_file(&world.done(&[
+            "screenshot",
+            "--display",
+            "1",
+            "--region",
+            &format!("{},{},120,30", x - 60, y - 15),
+        ]));
         Finished::of(Command::new("identify").args(["-format", "%k"]).arg(file)).stdout
     };
     eventually("the window is drawn", || (colours() != "1").then_some(()));
@@ -109,10 +117,16 @@ fn without_models_the_reply_says_how_to_get_them() {
     world.launch(&["xterm", "-T", "Blind", "-e", "sh", "-c", "echo Hello there; sleep 100"]);
     let window = world.window("Blind");
     eventually("OCR is asked for", || {
-        world.cli(&["read", "--window", &window, "--as", "ocr"])["message"].as_str()?.contains("tactum ocr install").then_some(())
+        world.cli(&["read", "--window", &window, "--as", "ocr"])["message"]
+            .as_str()?
+            .contains("tactum ocr install")
+            .then_some(())
     });
 
     let models = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/ocr-models");
-    assert_eq!(Finished::of(world.command(&["ocr", "install", "--from", models]).env("TACTUM_OCR_MODELS", &empty)).code, 0);
+    assert_eq!(
+        Finished::of(world.command(&["ocr", "install", "--from", models]).env("TACTUM_OCR_MODELS", &empty)).code,
+        0
+    );
     assert!(world.done(&["read", "--window", &window, "--as", "ocr"])["text"].as_str().unwrap().contains("Hello"));
 }
