@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use tactum_desktop::{
     Act, Cancel, Elements, Error, EventSink, Habits, Input, Inputs, Reach, Result, Transport, WindowId, Windows,
 };
-use tactum_scene::{Chord, Handle, Key, Modifiers, NamedKey, Node, Point, Rect, Role, Scene};
+use tactum_scene::{Chord, Handle, Key, Modifiers, NamedKey, Node, Point, Rect, Role, Scene, States};
 use tactum_x11::XWindow;
 
 use crate::LinuxDesktop;
 use crate::atspi::{Frame, Reader, SHUFFLED};
 use crate::desktop::x_id;
-use crate::toolkit::Toolkit;
+use crate::toolkit::{self, Toolkit};
 
 const NO_TREE: &str = "This app exports no accessibility tree. Qt, Chromium, Electron and Firefox apps do when started by \
                        `open`; otherwise read it by its pixels";
@@ -40,6 +40,9 @@ impl LinuxDesktop {
         };
         frame.move_to(window.bounds);
         frame.window_pid = window.pid;
+        if window.owner.is_some() {
+            frame.mark_as_owned();
+        }
         frame.takes_popups =
             windows.iter().find(|other| other.pid == window.pid).is_some_and(|front| front.id == window.id);
         self.frames.lock().insert(id, frame.clone());
@@ -99,13 +102,19 @@ impl LinuxDesktop {
         self.send(window, Transport::SecondSeat, &Input::Keys { chord, repeat: 1 }, &Cancel::default())
     }
 
-    /// A window with no tree is one canvas.
+    /// A window with no tree is one canvas, and a field if it is known to be a file chooser.
     fn blind_tree(&self, id: WindowId) -> Result<Vec<Node>> {
         let window = self.x_windows()?.into_iter().find(|window| u64::from(window.id) == id.0).ok_or(Error::Gone)?;
         let bounds = Some(Rect { x: 0, y: 0, ..window.bounds });
-        let canvas = Node { bounds, ..Node::new(Handle(BLIND_MARK | (id.0 << 1) | 1), Role::Canvas, "") };
-        let root = Node::new(Handle(BLIND_MARK | (id.0 << 1)), Role::Window, window.title);
-        Ok(vec![Node { bounds, help: NO_TREE.into(), children: vec![canvas.handle], ..root }, canvas])
+        let node = |number: u64, role, name: &str| Node::new(Handle(BLIND_MARK | (id.0 << 2) | number), role, name);
+        let mut root = Node { bounds, help: NO_TREE.into(), ..node(0, Role::Window, &window.title) };
+        let mut parts = vec![Node { bounds, ..node(1, Role::Canvas, "") }];
+        if toolkit::takes_a_typed_path(&window.role) {
+            root.role = Role::Dialog;
+            parts.push(Node { states: States::FOCUSED, ..node(2, Role::Textbox, "File path") });
+        }
+        root.children = parts.iter().map(|part| part.handle).collect();
+        Ok([vec![root], parts].concat())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tactum_desktop::{Habits, Input, Transport};
+use tactum_scene::{Rect, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Toolkit {
@@ -19,6 +20,11 @@ pub(crate) enum Toolkit {
 /// The GTK3 file managers, in all of which ctrl+r lists the folder again and does nothing else.
 pub(crate) fn is_file_manager(app_name: &str) -> bool {
     ["thunar", "nemo", "caja", "pcmanfm"].contains(&app_name.to_lowercase().as_str())
+}
+
+/// Inside Chromium and Electron, GTK3's file chooser exports no tree. It takes a path that is typed anywhere in it.
+pub(crate) fn takes_a_typed_path(window_role: &str) -> bool {
+    window_role == "GtkFileChooserDialog"
 }
 
 impl Toolkit {
@@ -98,12 +104,37 @@ impl Toolkit {
 
     /// Its offsets count UTF-16 units, not characters.
     pub fn counts_utf16(self) -> bool {
-        matches!(self, Self::Qt | Self::LibreOffice)
+        matches!(self, Self::Qt | Self::LibreOffice | Self::Gecko)
+    }
+
+    /// Firefox pads each character that takes two UTF-16 units, so that its offsets fit.
+    pub fn mend_text(self, text: String) -> String {
+        if self == Self::Gecko { text.replace('\u{feff}', "") } else { text }
     }
 
     /// A dropdown's name is its current choice.
     pub fn names_dropdowns_by_value(self) -> bool {
         matches!(self, Self::Gtk3 | Self::Qt)
+    }
+
+    /// In Qt, selecting or pressing an option of a dropdown only moves the highlight of its list.
+    pub fn chooses_options(self) -> bool {
+        self != Self::Qt
+    }
+
+    /// LibreOffice keeps a menu bar of its own, with no height, beside the one that GTK draws.
+    pub fn is_spare_menu_bar(self, role: Role, bounds: Option<Rect>) -> bool {
+        self == Self::LibreOffice && role == Role::MenuBar && bounds.is_some_and(|bounds| bounds.is_empty())
+    }
+
+    /// Firefox shows a number that was written to a field, but its page hears nothing of it.
+    pub fn tells_of_written_numbers(self) -> bool {
+        self != Self::Gecko
+    }
+
+    /// Firefox opens no file chooser for a window that it takes for inactive.
+    pub fn asks_only_if_active(self) -> bool {
+        self == Self::Gecko
     }
 
     /// Qt says nothing when a list or table changes.

@@ -78,7 +78,7 @@ impl X11 {
         self.watch.subscribe(listener);
     }
 
-    /// Front to back, without docks and desktops.
+    /// Front to back, without docks, desktops and splash screens.
     pub fn windows(&self) -> Result<Vec<XWindow>> {
         Ok(self.watch.current()?.windows.clone())
     }

@@ -19,6 +19,8 @@ pub struct XWindow {
     pub class: String,
     pub instance: String,
     pub title: String,
+    /// What the app says that the window is for, such as `GtkFileChooserDialog`.
+    pub role: String,
     /// The client window in root pixels, including any client-side shadow.
     pub bounds: Rect,
     /// It gets the person's keys.
@@ -118,7 +120,7 @@ fn top_levels(link: &Link) -> Outcome<(Vec<Window>, Vec<Window>)> {
     Ok((clients, unframed))
 }
 
-/// The result is `None` for docks and desktops.
+/// The result is `None` for docks, desktops and splash screens.
 fn ask_window(link: &Link, id: Window, desktop: Option<u32>) -> Outcome<impl FnOnce() -> Outcome<Option<XWindow>>> {
     let atoms = &link.atoms;
     let ask = |name: u32| link.ask_property(id, name);
@@ -126,9 +128,11 @@ fn ask_window(link: &Link, id: Window, desktop: Option<u32>) -> Outcome<impl FnO
         (ask(atoms._NET_WM_WINDOW_TYPE)?, ask(atoms._NET_WM_STATE)?, ask(atoms.WM_STATE)?);
     let (title, old_title) = (ask(atoms._NET_WM_NAME)?, ask(AtomEnum::WM_NAME.into())?);
     let (class, owner) = (ask(AtomEnum::WM_CLASS.into())?, ask(AtomEnum::WM_TRANSIENT_FOR.into())?);
+    let role = ask(atoms.WM_WINDOW_ROLE)?;
     let (its_desktop, bounds, pid) = (ask(atoms._NET_WM_DESKTOP)?, link.ask_bounds(id)?, ask_pid(link, id)?);
     Ok(move || {
-        let furniture = [atoms._NET_WM_WINDOW_TYPE_DOCK, atoms._NET_WM_WINDOW_TYPE_DESKTOP];
+        let furniture =
+            [atoms._NET_WM_WINDOW_TYPE_DOCK, atoms._NET_WM_WINDOW_TYPE_DESKTOP, atoms._NET_WM_WINDOW_TYPE_SPLASH];
         if kinds.numbers()?.iter().any(|kind| furniture.contains(kind)) {
             return Ok(None);
         }
@@ -144,6 +148,7 @@ fn ask_window(link: &Link, id: Window, desktop: Option<u32>) -> Outcome<impl FnO
             instance: names.next().unwrap_or_default(),
             class: names.next().unwrap_or_default(),
             title: if title.is_empty() { old_title.text()? } else { title },
+            role: role.text()?,
             bounds: bounds()?,
             focused: false,
             minimized: iconic || states.contains(&atoms._NET_WM_STATE_HIDDEN),

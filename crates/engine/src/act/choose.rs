@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::reply::Outcome;
 use crate::step::{Hands, Plan, Proof, Sight, check_operable};
 use crate::stop::{Result, Stop};
-use crate::watch::View;
+use crate::watch::{Need, View};
 
 pub(crate) fn options_of(scene: &Scene, dropdown: usize) -> Vec<usize> {
     scene.descendants(dropdown).filter(|at| scene[*at].role.is_row() || scene[*at].role.is_menu_item()).collect()
@@ -21,6 +21,15 @@ fn shows(dropdown: &Element, label: &str) -> Sight {
         Some(value) => Sight::NotSeen(format!("{} holds {}", dropdown.describe(), text::quote(value))),
         None => Sight::Altered("the dropdown does not say what it holds".into()),
     }
+}
+
+/// The arrow keys that lead from the current option to the wanted one, passing over separators and disabled ones.
+fn arrows_to(scene: &Scene, options: &[usize], is_current: impl Fn(&Element) -> bool, wanted: usize) -> Option<Input> {
+    let enabled =
+        || options.iter().filter(|at| !scene[**at].states.contains(States::DISABLED) && !scene[**at].label.is_empty());
+    let (from, to) = (enabled().position(|at| is_current(&scene[*at]))?, enabled().position(|at| *at == wanted)?);
+    let key = if to > from { NamedKey::Down } else { NamedKey::Up };
+    Some(Input::Keys { chord: Chord::plain(key), repeat: to.abs_diff(from) as u32 })
 }
 
 impl Call<'_> {
@@ -49,7 +58,10 @@ impl Call<'_> {
         let label = view.scene[option].label.clone();
         Ok(self.plan_value(view, dropdown, &label.clone(), move |hands, view| {
             let (scene, handle) = (&view.scene, view.handle(dropdown));
-            let is_open = scene[dropdown].states.contains(States::EXPANDED) && scene[option].is_shown();
+            let options = options_of(scene, dropdown);
+            let is_open = scene[option].is_shown()
+                && (scene[dropdown].states.contains(States::EXPANDED)
+                    || options.iter().any(|other| *other != option && scene[*other].is_shown()));
             if matches!(shows(&scene[dropdown], &label), Sight::Seen) && !is_open {
                 return Ok(Proof::Needless);
             }
@@ -62,7 +74,7 @@ impl Call<'_> {
                 )
             };
             if is_open {
-                hands.press(view, option)?;
+                hands.take_option(view, &options, option)?;
             } else if !is_selected(hands)? && !hands.step_to(view, dropdown, option)? {
                 return hands.choose_once_open(view, dropdown, &label);
             }
@@ -75,21 +87,28 @@ impl Hands<'_> {
     /// Arrow keys move a closed dropdown through its enabled options. False if it cannot be given the focus.
     fn step_to(&mut self, view: &View, dropdown: usize, option: usize) -> Result<bool> {
         let scene = &view.scene;
-        let enabled: Vec<_> = options_of(scene, dropdown)
-            .into_iter()
-            .filter(|at| !scene[*at].states.contains(States::DISABLED) && !scene[*at].label.is_empty())
-            .collect();
-        let current = enabled.iter().position(|at| Some(&scene[*at].label) == scene[dropdown].value.as_ref());
-        let (Some(current), Some(wanted)) = (current, enabled.iter().position(|at| *at == option)) else {
-            return Ok(false);
-        };
+        let is_current = |option: &Element| Some(&option.label) == scene[dropdown].value.as_ref();
+        let Some(arrows) = arrows_to(scene, &options_of(scene, dropdown), is_current, option) else { return Ok(false) };
         if !self.try_act(view.handle(dropdown), Act::Focus)? {
             return Ok(false);
         }
         self.focus(view, dropdown)?;
-        let key = if wanted > current { NamedKey::Down } else { NamedKey::Up };
-        self.send(&Input::Keys { chord: Chord::plain(key), repeat: wanted.abs_diff(current) as u32 })?;
+        self.send(&arrows)?;
         Ok(true)
+    }
+
+    /// Chooses from an open list. Keys come before a pointer, since GTK4 misreports where such a list lies.
+    fn take_option(&mut self, view: &View, options: &[usize], option: usize) -> Result<()> {
+        let scene = &view.scene;
+        if self.try_act(view.handle(option), Act::Press)? {
+            return Ok(());
+        }
+        let is_highlighted = |option: &Element| option.states.intersects(States::FOCUSED | States::SELECTED);
+        let Some(arrows) = arrows_to(scene, options, is_highlighted, option) else { return self.press(view, option) };
+        if !is_highlighted(&scene[option]) {
+            self.send(&arrows)?;
+        }
+        self.send(&Input::Keys { chord: Chord::plain(NamedKey::Return), repeat: 1 })
     }
 
     /// For a dropdown whose options exist only while it is open.
@@ -99,19 +118,22 @@ impl Hands<'_> {
         self.press(view, opener)?;
         let new_options = |now: &View| {
             let is_new = |at: &usize| scene.index_of(now.handle(*at)).is_none_or(|old| !scene[old].is_shown());
+            let options: Vec<_> = options_of(&now.scene, Scene::ROOT).into_iter().filter(is_new).collect();
+            // A long list shows only some of its options.
+            let list = now.scene[*options.iter().find(|at| now.scene[**at].is_shown())?].parent;
             Some(
-                options_of(&now.scene, Scene::ROOT)
+                options
                     .into_iter()
-                    .filter(|at| now.scene[*at].is_shown())
-                    .filter(is_new)
+                    .filter(|at| now.scene[*at].is_shown() || now.scene[*at].parent == list)
                     .collect::<Vec<_>>(),
             )
-            .filter(|options| !options.is_empty())
         };
-        let opened =
-            self.await_view(|now| new_options(now).filter(|options| !pick(&now.scene, options, value).is_empty()))?;
-        let opened = match opened {
-            None => self.await_view(new_options)?,
+        let has_it = |now: &View| new_options(now).filter(|options| !pick(&now.scene, options, value).is_empty());
+        let opened = match self.await_view(has_it)? {
+            None => {
+                let whole = self.call.view(&view.window, Need::WHOLE)?;
+                new_options(&whole).map(|options| (whole, options))
+            }
             found => found,
         };
         let (open, options) = opened.ok_or_else(|| {
@@ -131,7 +153,7 @@ impl Hands<'_> {
                 ),
             ));
         }
-        self.press(&open, option)?;
+        self.take_option(&open, &options, option)?;
         let label = open.scene[option].label.clone();
         Ok(Proof::element(view, dropdown, move |dropdown| shows(dropdown, &label)))
     }

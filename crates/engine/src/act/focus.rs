@@ -15,7 +15,7 @@ impl Call<'_> {
     /// The element that has the window's keyboard focus, if that can be known.
     pub(super) fn focus_in(&self, view: &View) -> Result<Option<usize>> {
         let scene = &view.scene;
-        let focus = match scene.focused() {
+        let focus = match flagged_focus(scene) {
             None => self.desktop().unflagged_focus(view.window.id)?.and_then(|handle| scene.index_of(handle)),
             flagged => flagged,
         };
@@ -47,6 +47,16 @@ impl Call<'_> {
         check_operable(&found.view, index)?;
         Ok((found.view, Some(index)))
     }
+}
+
+/// A page goes on flagging its own focus while the browser's address bar has the keys.
+fn flagged_focus(scene: &Scene) -> Option<usize> {
+    let in_page = |at: usize| scene.enclosing(at, |role| role == Role::Document).is_some();
+    let is_focused_field =
+        |at: &usize| scene[*at].role.is_field() && scene[*at].is_shown() && scene[*at].states.contains(States::FOCUSED);
+    let flagged = scene.focused()?;
+    let outside = || scene.indices().filter(is_focused_field).find(|at| !in_page(*at));
+    in_page(flagged).then(outside).flatten().or(Some(flagged))
 }
 
 /// The field that a caption names or that a dropdown holds; anything else stands for itself.

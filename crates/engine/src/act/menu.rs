@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::reply::{Outcome, Reply};
 use crate::request::{Aim, Click, Common, Menu, Request};
 use crate::resolve::Whereabouts;
-use crate::step::{Plan, Planned, check_operable};
+use crate::step::{Plan, Planned, Proof, Sight, check_operable};
 use crate::stop::{Result, Stop};
 use crate::watch::View;
 
@@ -117,9 +117,22 @@ impl Call<'_> {
                     let point = Aimed { view: planned.clone(), hits: vec![here], point: None }.point(hands)?;
                     hands.send(&Gesture::PLAIN.at(point))?;
                 }
-                Ok(proof_of_click(&planned, here))
+                Ok(proof_of_choosing(&planned, here))
             },
         )))
+    }
+}
+
+/// Some apps bring a closed menu's ticks up to date only as it opens, so an unchanged one proves nothing.
+fn proof_of_choosing(view: &View, item: usize) -> Proof {
+    match proof_of_click(view, item) {
+        Proof::Element(view, item, test) if view.scene[item].states.contains(States::HIDDEN) => {
+            Proof::element(&view, item, move |element| match test(element) {
+                Sight::NotSeen(instead) => Sight::Altered(format!("{instead}, as far as its closed menu tells")),
+                sight => sight,
+            })
+        }
+        proof => proof,
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tactum_desktop::{Launch, LaunchPlan, Launched};
 use tactum_risk::AppName;
-use tactum_scene::{Role, text};
+use tactum_scene::{Element, Role, text};
 
 use super::run::Batch;
 use crate::call::Call;
@@ -24,7 +24,9 @@ const LAUNCH_PATIENCE: Duration = Duration::from_secs(30);
 /// An app that is already running may show the file in a window whose title stays as it was.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(4);
 
-const SPLASH: Duration = Duration::from_millis(1_500);
+/// How long a new window gets to show a control, or a browser's to show its page, before it is taken as it is.
+const FURNISHING: Duration = Duration::from_millis(700);
+const PAGE_PATIENCE: Duration = Duration::from_secs(5);
 
 fn is_of(window: &Win, plan: &LaunchPlan) -> bool {
     let program = plan.app.path.file_name().unwrap_or_default().to_string_lossy();
@@ -160,6 +162,7 @@ impl Call<'_> {
     pub(super) fn plan_open(&self, request: &Request, open: &Open) -> Result<(LaunchPlan, Stake)> {
         let launch = self.launch_request(open)?;
         let plan = self.desktop().plan_launch(&launch)?.ok_or_else(|| self.no_such_app(&launch))?;
+        self.check_launch(&plan)?;
         let program = plan.app.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let app = AppName::new(&plan.app.name, &plan.app.id);
         let admitted = self.rules.admits(&app);
@@ -287,6 +290,12 @@ impl Call<'_> {
         // A script may well show no window at all.
         let patience = if was_running || !plan.installed { HANDOVER_PATIENCE } else { LAUNCH_PATIENCE };
         let mut first_seen = HashMap::new();
+        let is_page = |url: &str| url.starts_with("http") || url.starts_with("file:");
+        let wants_page = plan.request.url.as_deref().is_some_and(is_page);
+        let is_awaited = |element: &Element| match wants_page {
+            true => element.is_shown() && is_page(&element.node.url),
+            false => element.role.is_control(),
+        };
         self.keep_trying(patience, |_| {
             let now = self.windows()?;
             let is_ours = |window: &Win| is_of(window, plan) || self.desktop().came_of(launched, window.app.pid);
@@ -295,12 +304,13 @@ impl Call<'_> {
                     old.title != window.title || file.as_ref().is_some_and(|file| window.title.contains(file))
                 })
             };
-            // A splash screen has no controls and gives way to the real window, which is known by outlasting it.
+            // A splash screen that does not say it is one has no controls, and gives way to the real window.
             let mut has_come_to_stay = |window: &Win| {
-                let has_controls = self
+                let is_furnished = self
                     .view(window, Need::SHOWN)
-                    .is_ok_and(|view| view.scene.indices().any(|at| view.scene[at].role.is_control()));
-                has_controls || first_seen.entry(window.number).or_insert_with(Instant::now).elapsed() > SPLASH
+                    .is_ok_and(|view| view.scene.indices().any(|at| is_awaited(&view.scene[at])));
+                let waited = first_seen.entry(window.number).or_insert_with(Instant::now).elapsed();
+                is_furnished || waited > if wants_page { PAGE_PATIENCE } else { FURNISHING }
             };
             let window = now.into_iter().find(|window| is_ours(window) && is_news(window) && has_come_to_stay(window));
             match (window, self.desktop().launch_failure(launched)) {

@@ -1,5 +1,7 @@
 //! `set`: makes a control hold a value, whatever its kind, and never submits.
 
+mod date;
+
 use tactum_desktop::{Act, Input};
 use tactum_risk::{Rating, Step};
 use tactum_scene::{Abilities, Affordances, Chord, Element, NamedKey, Purpose, Role, Scene, States, text};
@@ -52,6 +54,7 @@ impl Call<'_> {
         let scene = &view.scene;
         let index =
             scene[index].spoken_by.filter(|_| !scene.affordances(index).contains(Affordances::SET)).unwrap_or(index);
+        let index = super::file::button_captioned_by(scene, index).unwrap_or(index);
         check_operable(&view, index)?;
         let (element, value) = (&scene[index], set.value.as_str());
         let abilities = element.node.abilities;
@@ -83,6 +86,7 @@ impl Call<'_> {
     fn resolve_for_set(&self, target: &str, at: Whereabouts) -> Result<Found> {
         match self.sheet_cell(target, at)? {
             Some(cell) => Ok(cell),
+            None if target.trim() == super::file::CHOOSER => self.await_chooser(at),
             None => self.resolve(target, Purpose::Act(Affordances::SET), at),
         }
     }
@@ -128,10 +132,10 @@ impl Call<'_> {
             if matches!(holds_number(element, number), Sight::Seen) {
                 return Ok(Proof::Needless);
             }
-            // A page hears of a number field's change only if it was typed.
+            // A page may hear of a number field's change only if it was typed.
             let is_typed = element.role == Role::SpinButton
                 && element.node.selection.is_some()
-                && !element.node.abilities.contains(Abilities::SET_TEXT);
+                && view.scene.enclosing(index, |role| role == Role::Document).is_some();
             if is_typed || !hands.try_act(view.handle(index), Act::SetNumber(number))? {
                 if element.role == Role::Slider {
                     return Err(Stop::new(
@@ -258,67 +262,6 @@ impl Call<'_> {
             }))
         }))
     }
-
-    /// Browsers make a date of one spin button for each part, in the order of the person's locale.
-    fn plan_date(&self, view: &View, index: usize, value: &str) -> Result<Plan<'_>> {
-        let scene = &view.scene;
-        let fields: Vec<_> = scene.descendants(index).filter(|at| scene[*at].role == Role::SpinButton).collect();
-        let parts = date_parts(scene, &fields, value)
-            .ok_or_else(|| refuse(&scene[index], "an ISO date or time, such as 2031-04-09 or 14:30"))?;
-        Ok(self.plan_value(view, index, value, move |hands, view| {
-            for (field, number) in &parts {
-                hands.set_date_part(view, *field, *number)?;
-            }
-            let (before, parts) = (view.scene.clone(), parts.clone());
-            Ok(Proof::Scene(Box::new(move |now| {
-                let sight = |(field, number): &(usize, u32)| {
-                    now.successor(&before, *field).map_or(Sight::Unknowable("the field went away".into()), |at| {
-                        holds_number(&now[at], f64::from(*number))
-                    })
-                };
-                parts.iter().map(sight).find(|sight| !matches!(sight, Sight::Seen)).unwrap_or(Sight::Seen)
-            })))
-        }))
-    }
-}
-
-/// Which number goes into which field, telling the fields by their ranges. A field up to 2 is AM or PM.
-fn date_parts(scene: &Scene, fields: &[usize], value: &str) -> Option<Vec<(usize, u32)>> {
-    let numbers =
-        |text: &str, separator| text.split(separator).map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>();
-    let value = value.trim();
-    let (date, time) =
-        value.split_once(['T', ' ']).unwrap_or(if value.contains(':') { ("", value) } else { (value, "") });
-    let mut free: Vec<_> = fields.iter().filter_map(|at| Some((*at, scene[*at].node.range?))).collect();
-    let mut parts = Vec::new();
-    let mut fill = |number: u32, fits: &dyn Fn(f64) -> bool| {
-        let place = free
-            .iter()
-            .position(|(_, range)| fits(range.max) && (range.min..=range.max).contains(&f64::from(number)))?;
-        parts.push((free.remove(place).0, number));
-        Some(())
-    };
-    if !date.is_empty() {
-        let date = numbers(date, '-').filter(|parts| (2..=3).contains(&parts.len()) && date.find('-') == Some(4))?;
-        fill(date[0], &|max| max > 999.0)?;
-        fill(date[1], &|max| max == 12.0)?;
-        let days = match date[1] {
-            2 => 28 + u32::from(date[0] % 4 == 0 && (date[0] % 100 != 0 || date[0] % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        date.get(2)
-            .map_or(Some(()), |day| (*day <= days).then(|| fill(*day, &|max| (28.0..=31.0).contains(&max)))?)?;
-    }
-    if !time.is_empty() {
-        let time = numbers(time, ':').filter(|parts| (2..=3).contains(&parts.len()) && parts[0] < 24)?;
-        fill(time[0], &|max| max == 23.0).or_else(|| {
-            fill((time[0] + 11) % 12 + 1, &|max| max == 12.0).and_then(|()| fill(time[0] / 12 + 1, &|max| max == 2.0))
-        })?;
-        time[1..].iter().try_for_each(|part| fill(*part, &|max| max == 59.0))?;
-    }
-    parts.sort_unstable();
-    (parts.len() == fields.len()).then_some(parts)
 }
 
 impl Hands<'_> {
@@ -339,25 +282,5 @@ impl Hands<'_> {
             return Ok(());
         }
         self.focus(view, index)
-    }
-
-    fn set_date_part(&mut self, view: &View, field: usize, number: u32) -> Result<()> {
-        let max = view.scene[field].node.range.map_or(0.0, |range| range.max);
-        self.focus(
-            &self
-                .call
-                .view(&view.window, crate::watch::Need::SHOWN)
-                .ok()
-                .filter(|now| now.scene.index_of(view.handle(field)) == Some(field))
-                .unwrap_or_else(|| view.clone()),
-            field,
-        )?;
-        // Leading zeros complete the part, so that the browser does not wait for another digit.
-        let keys = if max == 2.0 {
-            ["A", "P"][number as usize - 1].to_owned()
-        } else {
-            format!("{number:0width$}", width = if max > 999.0 { 4 } else { 2 })
-        };
-        self.send(&Input::Text(keys))
     }
 }

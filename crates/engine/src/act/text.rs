@@ -14,6 +14,7 @@ use crate::watch::View;
 
 /// How much of a text a person is shown when asked about it.
 const SHOWN_TO_APPROVER: usize = 2_000;
+const UNREADABLE: &str = "the field's text cannot be read";
 
 pub(super) fn with_plain_newlines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -81,9 +82,9 @@ pub(super) fn holds_text(element: &Element, wanted: &str) -> Sight {
     let unify = |text: &str| text.replace(['\u{2028}', '\u{2029}'], "\n").replace('\u{a0}', " ");
     match &element.value {
         None if element.states.contains(States::SECRET) && is_as_long => Sight::Seen,
-        None if element.node.text_length == 0 || !element.states.contains(States::SECRET) => {
-            Sight::Unknowable("the field's text cannot be read".into())
-        }
+        None if !element.states.contains(States::SECRET) => Sight::Unknowable(UNREADABLE.into()),
+        // Its length may be withheld too, or be yet to come.
+        None if element.node.text_length == 0 => Sight::Altered(UNREADABLE.into()),
         Some(value) if element.node.value_is_cut() && is_as_long && unify(wanted).starts_with(&unify(value)) => {
             Sight::Seen
         }
@@ -103,7 +104,7 @@ fn proof_of_typing(view: &View, index: usize, typed: String) -> Proof {
         let expected: String =
             old.chars().take(replaced.start).chain(typed.chars()).chain(old.chars().skip(replaced.end)).collect();
         if element.value.is_none() && element.node.text_length == 0 {
-            Sight::Unknowable("the field's text cannot be read".into())
+            holds_text(element, &typed)
         } else if element.value.is_none() || !is_whole {
             if grew_by_it { Sight::Seen } else { holds_instead(element) }
         } else if now == expected
@@ -231,7 +232,7 @@ impl Hands<'_> {
             )));
         }
         self.focus(view, index)?;
-        if element.node.text_length > 0 || element.value.is_none() {
+        if element.node.text_length > 0 || element.value.as_ref().is_none_or(|value| !value.is_empty()) {
             self.send(&Input::Keys {
                 chord: Chord { modifiers: self.call.desktop().primary_modifier(), key: Key::Char('a') },
                 repeat: 1,

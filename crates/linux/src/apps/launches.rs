@@ -11,7 +11,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tactum_desktop::{Error, LaunchPlan, Launched, Result};
 
-use super::program_name;
+use super::{fresh_profiles, program_name};
 use crate::session::Environment;
 
 const ACCESSIBILITY_SWITCHES: &[(&str, &str)] = &[
@@ -30,6 +30,9 @@ const FRESH_PROFILE_FLAGS: &[&str] = &[
     "--disable-sync",
     "--disable-gpu",
     "--password-store=basic",
+    "--disable-domain-reliability",
+    "--disable-breakpad",
+    "--no-pings",
 ];
 /// A covered window would otherwise stop updating its page and its tree.
 const BACKGROUND_FLAGS: &[&str] = &["--force-renderer-accessibility", "--disable-backgrounding-occluded-windows"];
@@ -69,7 +72,11 @@ impl Launches {
         // A file and not a pipe, whose closing would kill an app that outlives us.
         let errors = tempfile::tempfile().map_err(failed)?;
         let mut command = Command::new(&plan.app.path);
-        command.args(arguments(plan, attended)).env_clear().envs(&env.0).envs(ACCESSIBILITY_SWITCHES.iter().copied());
+        command.env_clear().envs(&env.0).envs(ACCESSIBILITY_SWITCHES.iter().copied());
+        if let Some(config) = env.get("XDG_CONFIG_HOME").filter(|_| !attended) {
+            fresh_profiles::prepare(&mut command, plan, Path::new(config)).map_err(failed)?;
+        }
+        command.args(arguments(plan, attended));
         command
             .env_remove("NO_AT_BRIDGE")
             .current_dir(env.get("HOME").filter(|home| Path::new(home).is_dir()).unwrap_or("/"));

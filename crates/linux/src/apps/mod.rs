@@ -1,6 +1,7 @@
 //! Running and installed apps, and what `open` would start.
 
 mod entries;
+mod fresh_profiles;
 mod launches;
 
 use std::os::unix::fs::PermissionsExt;

@@ -57,7 +57,12 @@ impl Peer {
         let opens_menu = |handle: Handle| objects.get(handle).is_some_and(|object| object.opens_menu);
         let wrapper = objects.get(handle).and_then(|object| object.parent).filter(|_| self.toolkit == Toolkit::Gtk4);
         match act {
-            Act::Press => opens_menu(handle) || wrapper.is_some_and(opens_menu),
+            Act::Press => {
+                let is_button = objects.get(handle).is_some_and(|object| object.role == Role::Button);
+                opens_menu(handle)
+                    || wrapper.is_some_and(opens_menu)
+                    || (is_button && self.toolkit.asks_only_if_active())
+            }
             Act::ShowMenu => true,
             Act::Focus => !self.takes_focus_quietly(objects.get(handle).map(|object| object.role).unwrap_or_default()),
             _ => false,
@@ -73,7 +78,12 @@ impl Peer {
         let object = self.object(handle)?;
         let actor = Actor { peer: self, path: self.locate(&object).await?, object, link, socket };
         let path = &actor.path;
+        // Nothing announces a written cell, nor those that are computed from it.
+        self.silent.lock().extend(actor.object.parent.filter(|_| actor.object.is_sheet_cell()));
         match act {
+            Act::Press | Act::Select(_) if actor.object.role == Role::Option && !self.toolkit.chooses_options() => {
+                Err(unsupported("choose it"))
+            }
             Act::Press => actor.press().await.inspect(|()| self.note_press(handle)),
             Act::Focus => actor.focus().await,
             Act::SetText(text) if self.toolkit.edits_text() => {
@@ -82,6 +92,9 @@ impl Peer {
             Act::InsertText(text) if self.toolkit.edits_text() => actor.insert(text).await,
             Act::SetText(_) | Act::InsertText(_) => Err(unsupported("edit this text")),
             Act::SelectText(range) => actor.select_text(range).await,
+            Act::SetNumber(_) if actor.object.role == Role::SpinButton && !self.toolkit.tells_of_written_numbers() => {
+                Err(unsupported("set this number"))
+            }
             Act::SetNumber(number) => {
                 actor.request(path, PROPERTIES, "Set", &(VALUE, "CurrentValue", Value::F64(*number))).await
             }
@@ -185,7 +198,7 @@ impl Actor<'_> {
         let path = self.path.as_str();
         let length = self.reads().text_length(path).await?.ok_or_else(|| unsupported("select text"))?;
         let text = if self.peer.toolkit.counts_utf16() {
-            Some(self.reads().text_between(path, 0, length).await?)
+            Some(self.peer.toolkit.mend_text(self.reads().text_between(path, 0, length).await?))
         } else {
             None
         };

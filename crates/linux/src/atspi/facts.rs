@@ -141,6 +141,8 @@ impl Reader {
             Role::Tab if toolkit == Toolkit::Qt && node.states.contains(States::FOCUSED) => {
                 node.states = (node.states - States::FOCUSED) | States::SELECTED
             }
+            // GTK4 calls every tab of a notebook "Tab", and leaves its title to the label inside.
+            Role::Tab if toolkit == Toolkit::Gtk4 && child_count > 0 && node.name == "Tab" => node.name.clear(),
             Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio if !setting.in_page => {
                 let binding = link.call::<String>(path, ACTION, "GetKeyBinding", &0).await?;
                 node.shortcut = binding.and_then(|binding| shortcut(&binding, toolkit));

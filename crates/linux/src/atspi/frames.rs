@@ -185,6 +185,13 @@ impl Frame {
         }
     }
 
+    /// GTK4 gives a dialog the role of any other window.
+    pub fn mark_as_owned(&mut self) {
+        if self.role == Role::Window {
+            self.role = Role::Dialog;
+        }
+    }
+
     pub(super) fn dress_root(&self, root: &mut Node) {
         (root.role, root.bounds) = (self.role, Some(self.size));
         root.states -= States::HIDDEN | States::OFFSCREEN | States::FOCUSED;

@@ -51,6 +51,8 @@ impl Reader {
             Some(cell) => self.link().position(path, &cell).await?,
             None => None,
         };
+        // The first cell stands in for a cursor that is not told, so that even an empty sheet shows what a cell is called.
+        let selected = selected.or(Some((top, left)));
         let handle = sheet.handle;
         let read_if_filled = |row: usize, column: usize| async move {
             let Some(cell) = self.link().cell_at(path, row, column).await? else { return Ok(Visit::Dead) };

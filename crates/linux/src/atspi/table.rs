@@ -70,7 +70,9 @@ impl Reader {
             self.attach(table, above.into_iter().chain(shown).chain(below));
         } else {
             self.attach(table, shown);
-            table.unread.offscreen += grid.rows.saturating_sub(end - top);
+            let is_closed = view.is_none() && setting.in_dropdown;
+            *if is_closed { &mut table.unread.hidden } else { &mut table.unread.offscreen } +=
+                grid.rows.saturating_sub(end - top);
         }
         let is_row = |handle: &Handle| self.peer.object(*handle).is_ok_and(|object| object.is_made_up());
         let rows: Vec<_> = table.children.iter().copied().filter(is_row).collect();

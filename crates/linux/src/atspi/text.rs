@@ -58,6 +58,7 @@ impl Reader {
         let start = if node.role == Role::Terminal { length.saturating_sub(Node::VALUE_LIMIT) } else { 0 };
         let (text, selection) =
             try_join!(link.text_between(path, start, length.min(start + Node::VALUE_LIMIT)), selection)?;
+        let text = self.peer.toolkit.mend_text(text);
         let is_whole = length <= Node::VALUE_LIMIT;
         let to_characters = |offset: usize| match self.peer.toolkit.counts_utf16() && is_whole {
             true => char::decode_utf16(text.encode_utf16().take(offset)).count(),
@@ -90,7 +91,7 @@ impl Reader {
         async move {
             let Some(length) = self.link().text_length(path).await? else { return self.link().name(path).await };
             let text = self.link().text_between(path, 0, length.min(TEXT_LIMIT)).await?;
-            self.with_embedded(path, text, depth).await
+            self.with_embedded(path, self.peer.toolkit.mend_text(text), depth).await
         }
         .boxed()
     }

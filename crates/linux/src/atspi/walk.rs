@@ -100,6 +100,9 @@ impl Reader {
                 _ => {}
             }
             let mut described = self.describe(handle, path, states, place.setting).await?;
+            if self.peer.toolkit.is_spare_menu_bar(described.node.role, bounds) {
+                return Ok(Visit::Dead);
+            }
             (described.node.states, described.node.bounds) = (described.node.states | absence, bounds);
             Ok(Visit::Read(Box::new(self.descend(described, path, place).await?)))
         }

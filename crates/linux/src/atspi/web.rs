@@ -68,7 +68,7 @@ impl Reader {
         if length <= visits.len() {
             return Ok(visits);
         }
-        let text = self.link().text_between(path, 0, length.min(OWN_TEXT_LIMIT)).await?;
+        let text = self.peer.toolkit.mend_text(self.link().text_between(path, 0, length.min(OWN_TEXT_LIMIT)).await?);
         let mut children = visits.into_iter();
         let mut all = Vec::new();
         for (index, run) in text.split(EMBEDDED_OBJECT).enumerate() {
