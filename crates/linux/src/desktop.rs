@@ -136,6 +136,14 @@ impl Desktop for LinuxDesktop {
         self.private.is_none()
     }
 
+    fn clipboard(&self) -> Result<tactum_desktop::Clipboard> {
+        self.with_x11(X11::clipboard)
+    }
+
+    fn set_clipboard(&self, content: &tactum_desktop::Clipboard) -> Result<()> {
+        self.with_x11(|x11| x11.set_clipboard(content))
+    }
+
     fn checks(&self) -> Vec<Check> {
         self.run_checks()
     }
@@ -167,6 +175,9 @@ impl Inputs for LinuxDesktop {
             Input::Text(_) | Input::Keys { .. } => {}
         }
         let id = x_id(window, "raw input")?;
+        if self.confirm_blind_chooser(id, transport, &input, cancel)? {
+            return Ok(());
+        }
         self.with_x11(|x11| x11.send(id, transport, &input, cancel))
     }
 

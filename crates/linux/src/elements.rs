@@ -7,20 +7,16 @@ use std::time::{Duration, Instant};
 use tactum_desktop::{
     Act, Cancel, Elements, Error, EventSink, Habits, Input, Inputs, Reach, Result, Transport, WindowId, Windows,
 };
-use tactum_scene::{Chord, Handle, Key, Modifiers, NamedKey, Node, Point, Rect, Role, Scene, States};
+use tactum_scene::{Chord, Handle, Key, Modifiers, NamedKey, Node, Point, Role, Scene};
 use tactum_x11::XWindow;
 
 use crate::LinuxDesktop;
 use crate::atspi::{Frame, Reader, SHUFFLED};
+use crate::blind::NO_TREE;
 use crate::desktop::x_id;
-use crate::toolkit::{self, Toolkit};
-
-const NO_TREE: &str = "This app exports no accessibility tree. Qt, Chromium, Electron and Firefox apps do when started by \
-                       `open`; otherwise read it by its pixels";
+use crate::toolkit::Toolkit;
 
 const RELOAD_PATIENCE: Duration = Duration::from_millis(2_500);
-/// Handles of the stand-in elements of a window with no tree lie above all real ones.
-const BLIND_MARK: u64 = 1 << 63;
 
 impl LinuxDesktop {
     pub(crate) fn toolkit_of(&self, window: WindowId) -> Toolkit {
@@ -100,21 +96,6 @@ impl LinuxDesktop {
 
     fn press_quietly(&self, window: WindowId, chord: Chord) -> Result<()> {
         self.send(window, Transport::SecondSeat, &Input::Keys { chord, repeat: 1 }, &Cancel::default())
-    }
-
-    /// A window with no tree is one canvas, and a field if it is known to be a file chooser.
-    fn blind_tree(&self, id: WindowId) -> Result<Vec<Node>> {
-        let window = self.x_windows()?.into_iter().find(|window| u64::from(window.id) == id.0).ok_or(Error::Gone)?;
-        let bounds = Some(Rect { x: 0, y: 0, ..window.bounds });
-        let node = |number: u64, role, name: &str| Node::new(Handle(BLIND_MARK | (id.0 << 2) | number), role, name);
-        let mut root = Node { bounds, help: NO_TREE.into(), ..node(0, Role::Window, &window.title) };
-        let mut parts = vec![Node { bounds, ..node(1, Role::Canvas, "") }];
-        if toolkit::takes_a_typed_path(&window.role) {
-            root.role = Role::Dialog;
-            parts.push(Node { states: States::FOCUSED, ..node(2, Role::Textbox, "File path") });
-        }
-        root.children = parts.iter().map(|part| part.handle).collect();
-        Ok([vec![root], parts].concat())
     }
 }
 

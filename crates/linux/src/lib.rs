@@ -3,6 +3,7 @@
 
 mod apps;
 mod atspi;
+mod blind;
 mod checks;
 mod desktop;
 mod elements;

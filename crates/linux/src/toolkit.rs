@@ -137,18 +137,34 @@ impl Toolkit {
         self == Self::Gecko
     }
 
+    /// Qt fires a pressed item of an open menu, but leaves the menu open and holding the pointer.
+    pub fn closes_menus(self) -> bool {
+        self != Self::Qt
+    }
+
+    /// Qt lists a context menu as nobody's child. Only its signals tell of it.
+    pub fn lists_popups(self) -> bool {
+        self != Self::Qt
+    }
+
     /// Qt says nothing when a list or table changes.
     pub fn announces_rows(self) -> bool {
         self != Self::Qt
     }
 
     /// GTK4 names a widget after its class when it has nothing better, and may say a label twice. Chromium adds
-    /// an ever-changing figure to a tab's title.
-    pub fn mend_name(self, name: String, named_by_content: bool) -> String {
+    /// an ever-changing figure to a tab's title, and Qt a shortcut to a menu item's.
+    pub fn mend_name(self, name: String, role: Role) -> String {
+        let named_by_content = role.is_text() || (role.is_control() && !role.is_field());
         if self == Self::Chromium
             && let Some((title, _)) = name.split_once(" - Memory usage - ")
         {
             return title.to_owned();
+        }
+        if self == Self::Qt
+            && let Some((label, _shortcut)) = name.split_once('\t').filter(|_| role.is_menu_item())
+        {
+            return label.to_owned();
         }
         if self != Self::Gtk4 {
             return name;
@@ -168,11 +184,13 @@ impl Toolkit {
 
 #[cfg(test)]
 mod tests {
-    use super::Toolkit;
+    use super::{Role, Toolkit};
 
     #[test]
     fn gtk4_class_names_and_doubled_labels_are_mended() {
-        let mend = |name: &str, by_content| Toolkit::Gtk4.mend_name(name.into(), by_content);
+        let mend = |name: &str, by_content: bool| {
+            Toolkit::Gtk4.mend_name(name.into(), if by_content { Role::Button } else { Role::Textbox })
+        };
         assert_eq!(mend("GtkMenuButton", true), "");
         assert_eq!(mend("EditorSourceView", false), "");
         assert_eq!(mend("YouTube", true), "YouTube");

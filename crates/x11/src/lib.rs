@@ -3,6 +3,7 @@
 
 mod authority;
 mod capture;
+mod clipboard;
 mod devices;
 mod displays;
 mod fault;
@@ -158,6 +159,15 @@ impl X11 {
     /// From now on the app takes its window for uncovered. Browsers stop drawing, and slow down, a page that is covered.
     pub fn keep_drawn(&self, window: u32) -> Result<()> {
         Ok(self.camera.keep_drawn(&self.link, window)?)
+    }
+
+    pub fn clipboard(&self) -> Result<tactum_desktop::Clipboard> {
+        Ok(clipboard::read(self.link.another()?)?)
+    }
+
+    /// The content lasts until something else is copied, or this process ends.
+    pub fn set_clipboard(&self, content: &tactum_desktop::Clipboard) -> Result<()> {
+        Ok(clipboard::write(self.link.another()?, content)?)
     }
 
     fn visiting(

@@ -15,7 +15,7 @@ impl Call<'_> {
     /// The element that has the window's keyboard focus, if that can be known.
     pub(super) fn focus_in(&self, view: &View) -> Result<Option<usize>> {
         let scene = &view.scene;
-        let focus = match flagged_focus(scene) {
+        let focus = match self.flagged_focus(view)? {
             None => self.desktop().unflagged_focus(view.window.id)?.and_then(|handle| scene.index_of(handle)),
             flagged => flagged,
         };
@@ -25,6 +25,22 @@ impl Call<'_> {
         };
         Ok(focus
             .map(|at| scene[at].spoken_by.filter(|row| scene[*row].role.is_row()).or_else(|| row_of(at)).unwrap_or(at)))
+    }
+
+    fn flagged_focus(&self, view: &View) -> Result<Option<usize>> {
+        let scene = &view.scene;
+        let is_flagged = |states: States| states & (States::FOCUSED | States::HIDDEN) == States::FOCUSED;
+        let mut flagged: Vec<_> = scene.descendants(Scene::ROOT).filter(|at| is_flagged(scene[*at].states)).collect();
+        if flagged.iter().filter(|at| scene[**at].role.is_control()).count() > 1 {
+            // An inactive window may announce where its focus went, but not where it left.
+            let handles: Vec<_> = flagged.iter().map(|at| view.handle(*at)).collect();
+            let mut fresh = self.desktop().read_nodes(view.window.id, &handles)?.into_iter();
+            flagged.retain(|_| fresh.next().flatten().is_some_and(|node| is_flagged(node.states)));
+        }
+        // A page goes on flagging its own focus while the browser's address bar has the keys.
+        let in_page = |at: &usize| scene.enclosing(*at, |role| role == Role::Document).is_some();
+        let outside = || flagged.iter().find(|at| scene[**at].role.is_field() && !in_page(at));
+        Ok(flagged.last().filter(|last| in_page(last)).and_then(|_| outside()).or(flagged.last()).copied())
     }
 
     /// The named target, or else the focused element. `presume` may spare asking a window that flags none.
@@ -47,16 +63,6 @@ impl Call<'_> {
         check_operable(&found.view, index)?;
         Ok((found.view, Some(index)))
     }
-}
-
-/// A page goes on flagging its own focus while the browser's address bar has the keys.
-fn flagged_focus(scene: &Scene) -> Option<usize> {
-    let in_page = |at: usize| scene.enclosing(at, |role| role == Role::Document).is_some();
-    let is_focused_field =
-        |at: &usize| scene[*at].role.is_field() && scene[*at].is_shown() && scene[*at].states.contains(States::FOCUSED);
-    let flagged = scene.focused()?;
-    let outside = || scene.indices().filter(is_focused_field).find(|at| !in_page(*at));
-    in_page(flagged).then(outside).flatten().or(Some(flagged))
 }
 
 /// The field that a caption names or that a dropdown holds; anything else stands for itself.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use tactum_desktop::{Launch, LaunchPlan, Launched};
 use tactum_risk::AppName;
-use tactum_scene::{Element, Role, text};
+use tactum_scene::{Element, Role, Scene, text};
 
 use super::run::Batch;
 use crate::call::Call;
@@ -47,6 +47,17 @@ fn with_scheme(url: &str) -> String {
     if has_scheme { url.to_owned() } else { format!("{}://{url}", if is_local { "http" } else { "https" }) }
 }
 
+/// The first field outside the page, in a window that shows one.
+fn address_bar(scene: &Scene) -> Option<usize> {
+    let has_page = scene.indices().any(|at| scene[at].role == Role::Document && !scene[at].node.url.is_empty());
+    let is_bar = |at: &usize| {
+        (scene[*at].role.takes_text() || scene[*at].node.selection.is_some())
+            && scene[*at].is_shown()
+            && scene.enclosing(*at, |role| role == Role::Document).is_none()
+    };
+    scene.indices().find(is_bar).filter(|_| has_page)
+}
+
 fn describe(plan: &LaunchPlan) -> String {
     let Launch { path, url, args, .. } = &plan.request;
     let operands =
@@ -81,39 +92,29 @@ impl Call<'_> {
         entry.close(result)
     }
 
-    /// Going to an address in a browser's window is setting its address bar, the first field outside the page.
+    /// Going to an address in a browser's window is setting its address bar.
     fn navigation(&self, open: &Open, window: &str, url: &str) -> Result<Vec<Request>> {
         let url = with_scheme(url.trim());
         self.check_path(&url)?;
-        let view = self.view(&self.window(Some(window))?, Need::SHOWN)?;
-        let scene = &view.scene;
-        let has_page = scene.indices().any(|at| scene[at].role == Role::Document && !scene[at].node.url.is_empty());
-        let is_bar = |at: &usize| {
-            (scene[*at].role.takes_text() || scene[*at].node.selection.is_some())
-                && scene[*at].is_shown()
-                && scene.enclosing(*at, |role| role == Role::Document).is_none()
-        };
-        let bar = scene.indices().find(is_bar).filter(|_| has_page);
-        let bar = bar.ok_or_else(|| {
+        let window = self.window(Some(window))?;
+        // A tab that has just been opened has no page yet.
+        let found = self.keep_trying(PAGE_PATIENCE, |doubt| {
+            let view = self.view(&window, if doubt { Need::WHOLE } else { Need::SHOWN })?;
+            Ok(address_bar(&view.scene).map(|bar| (view.clone(), bar)))
+        })?;
+        let (view, bar) = found.ok_or_else(|| {
             Stop::new(
                 Outcome::NotFound,
-                format!(
-                    "{} has no address bar; leave out `window` to open the url in a browser",
-                    view.window.id_text()
-                ),
+                format!("{} has no address bar; leave out `window` to open the url in a browser", window.id_text()),
             )
         })?;
         let (target, common) =
             (self.presenter(&view).id(bar), Common { reason: open.reason.clone(), ..Common::default() });
-        let press = |keys: &str| {
-            Request::Press(Press {
-                keys: keys.into(),
-                target: Some(target.clone()),
-                repeat: None,
-                common: common.clone(),
-            })
-        };
-        Ok(vec![Request::Set(Set { target: target.clone(), value: url, common: common.clone() }), press("return")])
+        let in_window = Common { window: Some(window.id_text()), ..common.clone() };
+        let press =
+            |keys: &str| Request::Press(Press { keys: keys.into(), common: in_window.clone(), ..Press::default() });
+        // The bar may change its name once it is typed in, so its shortcut and not its id leads the Return there.
+        Ok(vec![Request::Set(Set { target, value: url, common }), press("mod+l"), press("return")])
     }
 
     fn launch_request(&self, open: &Open) -> Result<Launch> {

@@ -250,6 +250,10 @@ impl Hands<'_> {
                 self.send(&Input::Text(line.into()))?;
             }
         }
+        // An address bar completes what is typed, and leaves its addition selected.
+        if element.value.is_some() && view.scene.enclosing(index, |role| role == Role::Document).is_none() {
+            self.send(&Input::Keys { chord: Chord::plain(NamedKey::Delete), repeat: 1 })?;
+        }
         Ok(proof)
     }
 }

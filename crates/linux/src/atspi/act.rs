@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::pin::pin;
 
+use atspi_common::State;
 use futures_util::future::{Either, select};
 use serde::Serialize;
 use tactum_desktop::{Act, Error, Result};
@@ -15,6 +16,7 @@ use super::link::{
 };
 use super::objects::Object;
 use super::peer::Peer;
+use super::roles::NativeStates;
 use crate::toolkit::Toolkit;
 
 /// What toolkits call the default action, likeliest first.
@@ -73,6 +75,7 @@ impl Peer {
     fn takes_focus_quietly(&self, role: Role) -> bool {
         self.toolkit == Toolkit::Qt || (self.toolkit.is_browser() && role.takes_text())
     }
+
     pub async fn act(&self, handle: Handle, act: &Act) -> Result<()> {
         let (link, socket) = self.link_for_action().await?;
         let object = self.object(handle)?;
@@ -159,10 +162,24 @@ impl Actor<'_> {
         match self.object.role {
             // A GTK field's default action confirms its dialog.
             role if role.takes_text() => Err(unsupported("click a field")),
+            role if role.is_menu_item() && !self.peer.toolkit.closes_menus() && self.is_in_open_menu().await? => {
+                Err(unsupported("choose from an open menu"))
+            }
             // The first cell of a row may be a checkbox, which is not what a press on the row means.
             Role::Row | Role::Cell if self.object.setting.in_grid => self.perform(&["activate"], "open it").await,
             _ => self.perform(PRESS_NAMES, "press it").await,
         }
+    }
+
+    async fn is_in_open_menu(&self) -> Result<bool> {
+        let Some(menu) = self.reads().parent(&self.path).await? else { return Ok(false) };
+        let words = self.reads().call::<Vec<u32>>(&menu, ACCESSIBLE, "GetState", &()).await?;
+        Ok(NativeStates::from_words(&words.unwrap_or_default()).has(State::Showing) && self.hangs_from_a_menu())
+    }
+
+    /// Rather than from a menu bar, which is always on show.
+    fn hangs_from_a_menu(&self) -> bool {
+        self.object.parent.and_then(|parent| self.peer.object(parent).ok()).is_some_and(|menu| menu.role == Role::Menu)
     }
 
     async fn focus(&self) -> Result<()> {

@@ -145,6 +145,9 @@ fn interpret(peer: &Peer, path: &str, member: &str, message: &Message) -> Option
     let objects = peer.objects.lock();
     let Some((handle, object)) = objects.find(path).and_then(|handle| Some((handle, objects.get(handle)?))) else {
         // An unknown object that comes into view is a popup, or lies beneath something that was not read.
+        if matches!(scope, Scope::Around) {
+            peer.note_stray(path);
+        }
         return (path == ROOT_PATH || matches!(scope, Scope::Around)).then_some(Event::App { pid });
     };
     let around = |handle: Handle| objects.get(handle)?.parent;

@@ -84,7 +84,6 @@ impl Reader {
         // An icon view may export none of its icons.
         let is_blind = native == Native::LayeredPane && basics.child_count == 0 && states.has(State::Focusable);
         let role = if is_blind { Role::Canvas } else { roles::role(native, states, setting) };
-        let by_content = role.is_text() || (role.is_control() && !role.is_field());
         let mut node = Node {
             help: without_markup(basics.description),
             states: roles::states(native, role, states),
@@ -92,7 +91,7 @@ impl Reader {
             ..Node::new(
                 handle,
                 role,
-                if native == Native::Label { basics.name } else { toolkit.mend_name(basics.name, by_content) },
+                if native == Native::Label { basics.name } else { toolkit.mend_name(basics.name, role) },
             )
         };
         // Boxed, so that the many nodes that need none of it do not carry its state.
@@ -125,7 +124,7 @@ impl Reader {
         };
         apply_attributes(node, attributes.unwrap_or_default());
         match node.role {
-            Role::Combobox if setting.in_page && states.has(State::Editable) => {
+            Role::Combobox if toolkit.is_browser() && states.has(State::Editable) => {
                 self.add_text(node, path, states).await?
             }
             Role::Combobox => self.add_choice(node, path).await?,
@@ -164,6 +163,9 @@ impl Reader {
             }
             Role::Document if toolkit.is_browser() => {
                 node.url = self.address_of_page(path).await?;
+                // Firefox exports the pages of its background tabs too, as if they were only scrolled away.
+                let is_background_tab = toolkit == Toolkit::Gecko && !setting.in_page && !states.has(State::Showing);
+                node.states.set(States::HIDDEN, is_background_tab);
                 node.states.set(States::BUSY, states.has(State::Busy) || (child_count == 0 && node.url.is_empty()));
             }
             Role::Generic | Role::Group | Role::Image | Role::ListItem | Role::Row | Role::Cell | Role::Canvas
@@ -213,7 +215,7 @@ impl Reader {
             chosen = link.object(&list, SELECTION, "GetSelectedChild", &0).await?;
         }
         if let Some(chosen) = chosen {
-            let choice = self.peer.toolkit.mend_name(link.name(&chosen).await?, true);
+            let choice = self.peer.toolkit.mend_name(link.name(&chosen).await?, Role::Option);
             // A name that differs from the choice is a real name after all.
             if let Some(name) = node.value.replace(choice.clone()).filter(|name| *name != choice) {
                 node.name = name;

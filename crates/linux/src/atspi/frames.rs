@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use atspi_common::{Role as Native, State};
 use futures_util::future::{join_all, try_join_all};
-use tactum_desktop::Result;
+use tactum_desktop::{Error, Result};
 use tactum_scene::{Handle, Node, Point, Rect, Role, States};
 
 use super::bus::Bus;
@@ -54,6 +54,18 @@ impl Peer {
     async fn surfaces(self: &Arc<Self>) -> Result<Vec<Surface>> {
         let paths = self.link.children(ROOT_PATH).await?;
         Ok(try_join_all(paths.into_iter().map(|path| self.surface(path))).await?.into_iter().flatten().collect())
+    }
+
+    /// A menu that does not hang from a menu's entry.
+    async fn is_loose_menu(&self, path: &str) -> Result<bool> {
+        let role_of = async |path: &str| {
+            Ok::<_, Error>(self.link.call(path, ACCESSIBLE, "GetRole", &()).await?.map(roles::native))
+        };
+        if role_of(path).await? != Some(Native::PopupMenu) {
+            return Ok(false);
+        }
+        let Some(parent) = self.link.parent(path).await? else { return Ok(true) };
+        Ok(!matches!(role_of(&parent).await?, Some(Native::MenuItem | Native::Menu | Native::MenuBar)))
     }
 
     async fn surface(self: &Arc<Self>, path: String) -> Result<Option<Surface>> {
@@ -202,7 +214,14 @@ impl Frame {
         if !self.takes_popups || !self.peer.toolkit.knows_the_screen() {
             return Ok(Vec::new());
         }
-        let others = self.peer.link.children(ROOT_PATH).await?.into_iter().filter(|path| *path != self.path);
+        let mut others = self.peer.link.children(ROOT_PATH).await?;
+        let strays = self.peer.strays.lock().clone();
+        for stray in strays {
+            if !others.contains(&stray) && self.peer.is_loose_menu(&stray).await? {
+                others.push(stray);
+            }
+        }
+        let others = others.into_iter().filter(|path| *path != self.path);
         let surfaces = try_join_all(others.map(|path| self.peer.surface(path))).await?;
         Ok(surfaces.into_iter().flatten().filter(|surface| surface.is_popup).map(|surface| surface.path).collect())
     }

@@ -1,6 +1,6 @@
 //! One app's connection to the accessibility bus.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::os::fd::OwnedFd;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -28,6 +28,8 @@ pub(crate) struct Peer {
     pub(super) objects: Mutex<Objects>,
     /// Containers whose changes this toolkit does not announce.
     pub(super) silent: Mutex<HashSet<Handle>>,
+    /// The last few unknown objects to come into view, of which some may be menus that no tree leads to.
+    pub(super) strays: Mutex<VecDeque<String>>,
     /// When it was last read, if its events are being listened to.
     pub(super) watched: Mutex<Option<Instant>>,
     /// It fills a menu only as that opens.
@@ -61,6 +63,7 @@ impl Peer {
             link: direct.unwrap_or(shared),
             objects: Mutex::default(),
             silent: Mutex::default(),
+            strays: Mutex::default(),
             watched: Mutex::default(),
             has_lazy_menus: AtomicBool::default(),
             shuffled: Mutex::default(),
@@ -72,6 +75,15 @@ impl Peer {
         match &self.direct_address {
             Some(address) => spare_link::connect(address).await.map(|(link, socket)| (link, Some(socket))),
             None => Ok((self.link.clone(), None)),
+        }
+    }
+
+    pub(super) fn note_stray(&self, path: &str) {
+        const KEPT: usize = 8;
+        let mut strays = self.strays.lock();
+        if !self.toolkit.lists_popups() && !strays.iter().any(|stray| stray == path) {
+            strays.push_front(path.to_owned());
+            strays.truncate(KEPT);
         }
     }
 

@@ -86,7 +86,12 @@ impl Reader {
     }
 
     /// Whether it is `HIDDEN` or `OFFSCREEN`, and its box if that was needed to tell.
-    pub(super) async fn presence(&self, path: &str, states: NativeStates) -> Result<(States, Option<Rect>)> {
+    pub(super) async fn presence(
+        &self,
+        path: &str,
+        states: NativeStates,
+        setting: Setting,
+    ) -> Result<(States, Option<Rect>)> {
         if !states.has(State::Visible) {
             return Ok((States::HIDDEN, None));
         }
@@ -96,6 +101,8 @@ impl Reader {
         }
         let bounds = self.bounds(path).await?;
         let absence = match bounds {
+            // GTK3 calls every cell of a table showing, and gives those that are scrolled away no box.
+            None if showing && setting.in_grid => States::OFFSCREEN,
             _ if showing => States::empty(),
             None => States::HIDDEN,
             Some(bounds) if bounds.is_empty() => States::HIDDEN,
@@ -116,7 +123,7 @@ impl Reader {
     pub(super) async fn read_alone(&self, handle: Handle, object: &Object) -> Result<Option<Node>> {
         let path = &self.peer.locate(object).await?;
         let Some(states) = self.states(path).await? else { return Ok(None) };
-        let (absence, bounds) = self.presence(path, states).await?;
+        let (absence, bounds) = self.presence(path, states, object.setting).await?;
         if !absence.is_empty() && !object.is_sheet_cell() && !self.is_attached(path).await? {
             return Ok(None);
         }

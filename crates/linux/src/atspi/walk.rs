@@ -66,7 +66,7 @@ impl Reader {
             self.fetch_cache().await?;
         }
         let states = self.states(&object.path).await?.ok_or(Error::Gone)?;
-        let (absence, bounds) = self.presence(&object.path, states).await?;
+        let (absence, bounds) = self.presence(&object.path, states, object.setting).await?;
         let mut described = self.describe(handle, &object.path, states, object.setting).await?;
         (described.node.states, described.node.bounds) = (described.node.states | absence, bounds);
         if is_window {
@@ -88,7 +88,7 @@ impl Reader {
         async move {
             let handle = self.place(path, parent, place.setting);
             let Some(states) = self.states(path).await? else { return Ok(Visit::Dead) };
-            let (mut absence, bounds) = self.presence(path, states).await?;
+            let (mut absence, bounds) = self.presence(path, states, place.setting).await?;
             let is_clipped = |(bounds, clip): (Rect, Rect)| !bounds.is_empty() && bounds.intersection(clip).is_none();
             if absence.is_empty() && bounds.zip(place.clip).is_some_and(is_clipped) {
                 absence = States::OFFSCREEN;

@@ -21,6 +21,10 @@ impl Reader {
         place: Place,
     ) -> Result<()> {
         let mut visits = self.visit_all(node.handle, children, place).await?;
+        // A text that is replaced during the read would otherwise seem to have gone, and later to have appeared.
+        if matches!(visits[..], [Visit::Dead]) {
+            visits = self.visit_all(node.handle, &self.link().children(path).await?, place).await?;
+        }
         if self.peer.toolkit == Toolkit::Chromium {
             visits = self.join_runs(visits);
         } else if node.name.is_empty() || !(node.role.is_control() || node.role.is_text() || node.role == Role::Image) {

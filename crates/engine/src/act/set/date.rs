@@ -1,7 +1,7 @@
 //! Dates and times in a browser's field.
 
 use tactum_desktop::Input;
-use tactum_scene::{Role, Scene};
+use tactum_scene::{NumberRange, Role, Scene};
 
 use super::{holds_number, refuse};
 use crate::call::Call;
@@ -31,6 +31,30 @@ impl Call<'_> {
     }
 }
 
+/// Firefox tells no ranges. There a part is known by its English name, or by its placeholder while it is empty.
+fn range_of(scene: &Scene, part: usize) -> Option<NumberRange> {
+    let element = &scene[part];
+    let has_halves = || {
+        let siblings = element.parent.into_iter().flat_map(|field| scene.children(field));
+        siblings.map(|at| scene[at].folded_label()).any(|label| label == "am/pm")
+    };
+    let guess = || {
+        let (min, max) = match (element.folded_label(), element.value.as_deref()?.to_lowercase().as_str()) {
+            ("am/pm", _) => (1, 2),
+            ("hours", _) if has_halves() => (1, 12),
+            ("hours", _) => (0, 23),
+            ("minutes" | "seconds", _) => (0, 59),
+            ("month", _) | (_, "mm" | "мм") => (1, 12),
+            (_, shown) if shown.chars().count() == 4 => (1, 9_999),
+            ("day", _) => (1, 31),
+            (_, shown) if shown.chars().all(char::is_alphabetic) => (1, 31),
+            _ => return None,
+        };
+        Some(NumberRange { min: min.into(), max: max.into() })
+    };
+    element.node.range.or_else(guess)
+}
+
 /// Which number goes into which field, telling the fields by their ranges. A field up to 2 is AM or PM.
 fn date_parts(scene: &Scene, fields: &[usize], value: &str) -> Option<Vec<(usize, u32)>> {
     let numbers =
@@ -38,7 +62,7 @@ fn date_parts(scene: &Scene, fields: &[usize], value: &str) -> Option<Vec<(usize
     let value = value.trim();
     let (date, time) =
         value.split_once(['T', ' ']).unwrap_or(if value.contains(':') { ("", value) } else { (value, "") });
-    let mut free: Vec<_> = fields.iter().filter_map(|at| Some((*at, scene[*at].node.range?))).collect();
+    let mut free: Vec<_> = fields.iter().filter_map(|at| Some((*at, range_of(scene, *at)?))).collect();
     let mut parts = Vec::new();
     let mut fill = |number: u32, fits: &dyn Fn(f64) -> bool| {
         let place = free
@@ -73,7 +97,7 @@ fn date_parts(scene: &Scene, fields: &[usize], value: &str) -> Option<Vec<(usize
 impl Hands<'_> {
     /// A part that is complete passes the focus on. A year may have a fifth digit, so it does not.
     fn type_date(&mut self, view: &View, parts: &[(usize, u32)]) -> Result<()> {
-        let max_of = |field: usize| view.scene[field].node.range.map_or(0.0, |range| range.max);
+        let max_of = |field: usize| range_of(&view.scene, field).map_or(0.0, |range| range.max);
         let keys_for = |(field, number): &(usize, u32)| match max_of(*field) {
             2.0 => ["A", "P"][*number as usize - 1].to_owned(),
             1_000.0.. => format!("{number:04}"),

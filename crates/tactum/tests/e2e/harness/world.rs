@@ -17,6 +17,7 @@ pub const TACTUM: &str = env!("CARGO_BIN_EXE_tactum");
 pub struct World {
     home: PathBuf,
     desktop: &'static str,
+    session: Vec<(&'static str, String)>,
     programs: Mutex<Vec<Child>>,
     _root: TempDir,
 }
@@ -58,7 +59,12 @@ impl World {
     fn on(desktop: &'static str) -> Self {
         let root = tempfile::tempdir().unwrap();
         let home = root.path().canonicalize().unwrap();
-        Self { home, desktop, programs: Mutex::default(), _root: root }
+        Self { home, desktop, session: Vec::new(), programs: Mutex::default(), _root: root }
+    }
+
+    /// Makes a session that the test has set up itself the world's live desktop.
+    pub fn join(&mut self, session: Vec<(&'static str, String)>) {
+        (self.desktop, self.session) = ("live", session);
     }
 
     pub fn home(&self) -> &Path {
@@ -91,7 +97,7 @@ impl World {
             // The folder of a simulated Mac whose daemon was killed then goes with the world.
             command.env("TMPDIR", &self.home);
         }
-        command.current_dir(&self.home).stdin(Stdio::null());
+        command.envs(self.session.clone()).current_dir(&self.home).stdin(Stdio::null());
         command
     }
 
