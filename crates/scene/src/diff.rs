@@ -1,8 +1,8 @@
 //! What differs between two scenes of a window, as far as an outline would show it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::{Scene, outline};
+use crate::{Role, Scene, outline};
 
 /// Indices into the scene before (`old`) and after (`new`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,27 @@ pub enum Change {
     Added { new: usize },
     Removed { old: usize },
     Changed { old: usize, new: usize },
+}
+
+/// A page replaces a text rather than change it: the only text of an element goes, and another takes its place.
+fn pair_replaced_texts(before: &Scene, after: &Scene, changes: &mut [Change], removed: &mut Vec<usize>) {
+    let holder = |scene: &Scene, index: usize| {
+        let parent = scene[index]
+            .parent
+            .filter(|parent| scene[index].role == Role::Text && scene.descendants(*parent).len() == 1)?;
+        Some(scene[parent].node.handle)
+    };
+    let mut emptied: HashMap<_, _> = removed.iter().filter_map(|old| Some((holder(before, *old)?, *old))).collect();
+    let mut paired = HashSet::new();
+    for change in changes {
+        if let Change::Added { new } = *change
+            && let Some(old) = holder(after, new).and_then(|holder| emptied.remove(&holder))
+        {
+            *change = Change::Changed { old, new };
+            paired.insert(old);
+        }
+    }
+    removed.retain(|old| !paired.contains(old));
 }
 
 /// Changes and additions in reading order, then removals. A widget rebuilt just as it was is no change.
@@ -38,6 +59,7 @@ pub fn diff(before: &Scene, after: &Scene) -> Vec<Change> {
     }
     let mut removed: Vec<_> = gone.into_values().flatten().collect();
     removed.sort_unstable();
+    pair_replaced_texts(before, after, &mut changes, &mut removed);
     changes.extend(removed.into_iter().map(|old| Change::Removed { old }));
     changes
 }

@@ -71,7 +71,7 @@ impl Scene {
             let clip = match element.role {
                 // Menus and dropdown lists open over the window's edge.
                 Role::Menu | Role::MenuBar | Role::Combobox => None,
-                Role::ScrollArea => element.visible.or(clip),
+                Role::ScrollArea | Role::Document => element.visible.or(clip),
                 _ => clip,
             };
             let children = element.node.children.iter().rev().filter_map(|child| node_of(*child));

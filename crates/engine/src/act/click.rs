@@ -12,7 +12,7 @@ use crate::resolve::{Found, Whereabouts};
 use crate::sight::{blind_spots, is_of_pixels};
 use crate::step::{Hands, Plan, Proof, check_operable};
 use crate::stop::Result;
-use crate::watch::View;
+use crate::watch::{Need, View};
 
 /// Where a pointer action goes.
 pub(super) struct Aimed {
@@ -186,9 +186,11 @@ fn deliver(hands: &mut Hands, aimed: &Aimed, gesture: Gesture) -> Result<Proof> 
         // Accessibility reaches what cannot be scrolled to, and a pointer will try again and say why not.
         if element.states.contains(States::OFFSCREEN)
             && let Err(stop) = hands.reveal(view, target)
-            && stop.outcome != Outcome::Failed
         {
-            return Err(stop);
+            if stop.outcome != Outcome::Failed {
+                return Err(stop);
+            }
+            hands.baseline = Some(hands.call.view(&view.window, Need::FRESH)?);
         }
         let is_done = match gesture {
             _ if point_matters => false,

@@ -24,6 +24,8 @@ pub(super) struct Evidence {
     pub last: Arc<Scene>,
     pub focus_leaves: Option<Handle>,
     pub tooltips_count: bool,
+    /// The scene before the step scrolled to its target. What that brings into view or takes out of it is no effect.
+    pub scrolled_from: Option<Arc<Scene>>,
     /// When the effect is due: at once, or after the toolkit's own lag.
     pub due: [Instant; 2],
     pub suspects: HashMap<Handle, Suspect>,
@@ -46,6 +48,7 @@ impl Evidence {
             last: before.scene.clone(),
             focus_leaves,
             tooltips_count: false,
+            scrolled_from: None,
             due: [delivered_at, delivered_at + lag],
             suspects: HashMap::new(),
         }
@@ -57,7 +60,7 @@ impl Evidence {
     }
 
     /// Takes in the next view, which was asked for at `now`. True once the step is seen to have had an effect.
-    pub fn weigh(&mut self, view: &View, now: Instant) -> bool {
+    pub fn weigh(&mut self, view: &View, now: Instant, is_gone: &dyn Fn(Handle) -> bool) -> bool {
         let before = std::mem::replace(&mut self.last, view.scene.clone());
         let mut drift = view.window.watched.drift.lock();
         let is_prompt = self.due.iter().any(|due| (*due - PROMPT / 2..*due + PROMPT).contains(&now));
@@ -65,7 +68,7 @@ impl Evidence {
         let mut places = HashMap::new();
         // Backwards, so that an addition has the last word on a place from which something was also removed.
         for change in changes.iter().rev() {
-            match self.kind_of(*change, &changes, &before, &view.scene) {
+            match self.kind_of(*change, &before, &view.scene, is_gone) {
                 Kind::Nothing => {}
                 Kind::Operated => return true,
                 Kind::Content { passive, numeric } => {
@@ -98,8 +101,16 @@ impl Evidence {
         cleared.inspect(|(place, _)| drift.mark_responsive(**place)).is_some()
     }
 
-    fn kind_of(&self, change: Change, all: &[Change], before: &Scene, after: &Scene) -> Kind {
-        let is_passive = |element: &Element| !element.role.is_control() && !element.role.is_dialog();
+    fn was_only_out_of_view(&self, handle: Handle) -> bool {
+        self.scrolled_from
+            .as_ref()
+            .is_some_and(|scene| scene.index_of(handle).is_some_and(|at| !scene[at].states.contains(States::HIDDEN)))
+    }
+
+    fn kind_of(&self, change: Change, before: &Scene, after: &Scene, is_gone: &dyn Fn(Handle) -> bool) -> Kind {
+        let is_passive = |element: &Element| {
+            element.states.contains(States::READONLY) || (!element.role.is_control() && !element.role.is_dialog())
+        };
         match change {
             Change::Changed { old, new } => {
                 let (was, is) = (&before[old], &after[new]);
@@ -119,13 +130,16 @@ impl Evidence {
                     Kind::Content { passive: is_passive(is), numeric: only_digits_differ(was, is) }
                 }
             }
+            Change::Added { new } if self.was_only_out_of_view(after[new].node.handle) => Kind::Nothing,
             Change::Added { new } if after[new].role == Role::Tooltip && !self.tooltips_count => Kind::Nothing,
             Change::Added { new } => {
-                // Pages replace a text rather than change it.
-                let replaces = |other: &Change| matches!(*other, Change::Removed { old } if only_digits_differ(&before[old], &after[new]));
-                Kind::Content { passive: is_passive(&after[new]), numeric: all.iter().rev().take(8).any(replaces) }
+                let numeric = after[new].role.is_text() && after[new].label.contains(char::is_numeric);
+                Kind::Content { passive: is_passive(&after[new]), numeric }
             }
             Change::Removed { old } if before[old].role == Role::Tooltip => Kind::Nothing,
+            Change::Removed { old } if self.scrolled_from.is_some() && !is_gone(before[old].node.handle) => {
+                Kind::Nothing
+            }
             Change::Removed { old } => Kind::Content { passive: is_passive(&before[old]), numeric: false },
         }
     }

@@ -16,7 +16,7 @@ pub(crate) use report::Before;
 pub(crate) use settle::{Proof, Sight, Verdict, titles};
 pub(crate) use stake::{Stake, subject_of};
 use tactum_risk::Rating;
-use tactum_scene::{Role, Scene, States, Target};
+use tactum_scene::{Node, Role, Scene, States, Target};
 
 use crate::act::run::Batch;
 use crate::call::Call;
@@ -124,7 +124,8 @@ impl Call<'_> {
         if let Planned::Step(plan) = &planned
             && (plan.rating.is_high() || !self.is_vouched_for(&plan.view, plan.target)?)
         {
-            planned = self.plan(request, Whereabouts { need: Need::FRESH, ..at })?;
+            let need = if plan.rating.is_high() { Need::FRESH } else { Need::SHOWN.doubting(true) };
+            planned = self.plan(request, Whereabouts { need, ..at })?;
         }
         let Planned::Step(Plan { view, target, rating, .. }) = &planned else { return Ok(planned) };
         if let Some((meant, target)) = meant.zip(*target)
@@ -179,15 +180,18 @@ impl Call<'_> {
         let handles: Vec<_> = witnesses.iter().map(|at| view.handle(*at)).collect();
         let fresh = self.desktop().read_nodes(view.window.id, &handles)?;
         let decisive = States::HIDDEN | States::DISABLED | States::CHECKED | States::SECRET | States::READONLY;
-        Ok(witnesses.into_iter().zip(fresh).all(|(index, fresh)| {
-            let known = &scene[index].node;
-            fresh.is_some_and(|fresh| {
+        let differs = |(index, fresh): &(usize, Option<Node>)| {
+            let (index, known) = (*index, &scene[*index].node);
+            !fresh.as_ref().is_some_and(|fresh| {
                 let as_target = (&fresh.value, fresh.bounds, fresh.states & decisive)
                     == (&known.value, known.bounds, known.states & decisive);
                 (fresh.role, &fresh.name, &fresh.help) == (known.role, &known.name, &known.help)
                     && (index != target || as_target)
             })
-        }))
+        };
+        let outdated: Vec<_> = witnesses.into_iter().zip(fresh).filter(differs).collect();
+        outdated.iter().for_each(|(index, _)| self.engine.feed.doubt(view.window.number, view.handle(*index)));
+        Ok(outdated.is_empty())
     }
 
     fn carry_out(
@@ -241,11 +245,17 @@ impl Call<'_> {
         }
         let verdict = verdict.unwrap_or_else(|| Err(Stop::new(Outcome::Failed, "the desktop did not run the step")));
         let verdict = verdict.map(|verdict| self.await_expected(request.expect(), expected_already, &before, verdict));
+        // All that scrolling brought into view would crowd out the step's own effect.
+        let scrolled = hands.baseline.take().filter(|_| !matches!(request, Request::Scroll(_)));
+        let before = Before { views: scrolled.clone().map_or(before.views, |view| vec![view]), ..before };
+        let route = hands.finish(verdict.as_ref().err());
+        let reply = verdict.map(|verdict| {
+            let mut reply = Reply { target: stake.target_id.clone(), ..self.report(&before, verdict, route) };
+            scrolled.inspect(|_| reply.add_line("… the view was scrolled to the target"));
+            reply
+        });
         watched.drift.lock().set_in_step(false);
-        let (route, verdict) = (hands.finish(verdict.as_ref().err()), verdict?);
-        let mut reply = self.report(&before, verdict, route);
-        reply.target = stake.target_id.clone();
-        Ok(reply)
+        reply
     }
 
     pub fn check_may_act(&self) -> Result<()> {

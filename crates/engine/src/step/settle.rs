@@ -112,7 +112,9 @@ impl Call<'_> {
         let sight = match proof {
             Proof::Needless => return Verdict { message: Some("it already was so".into()), ..Verdict::DONE },
             Proof::AnyChange { focus_leaves, promises_dialog } => {
-                let evidence = Evidence::new(planned, focus_leaves, delivered_at, habits.press_lag);
+                let scrolled_from = hands.baseline.as_ref().map(|_| hands.view.scene.clone());
+                let evidence =
+                    Evidence { scrolled_from, ..Evidence::new(planned, focus_leaves, delivered_at, habits.press_lag) };
                 self.await_change(
                     before,
                     hands.repaint.as_ref(),
@@ -213,8 +215,8 @@ impl Call<'_> {
                 Err(stop) if stop.outcome == Outcome::Removed => return Ok(None),
                 view => view?,
             };
-            has_changed |=
-                evidence.weigh(&view, asked_at) || repaint.is_some_and(|repaint| self.has_repainted(&view, repaint));
+            has_changed |= evidence.weigh(&view, asked_at, &|handle| self.is_gone(window, handle))
+                || repaint.is_some_and(|repaint| self.has_repainted(&view, repaint));
             Ok::<_, Stop>(
                 (has_changed && (!promises_dialog || has_dialog_or_new_controls(planned, &view))).then_some(()),
             )

@@ -24,14 +24,14 @@ pub(crate) enum Standing {
 
 #[derive(Default)]
 pub(crate) struct Drift {
-    /// Changes are a step's own while one is under way.
-    in_step: bool,
     last: Option<Arc<Scene>>,
     watched_since: Option<Instant>,
-    /// Since when no step has touched the window.
-    idle_since: Option<Instant>,
-    /// It was once watched for a whole tick with no step.
-    has_idled: bool,
+    /// When the step that is under way began. Changes are its own until it ends.
+    step_began: Option<Instant>,
+    /// What has changed during that step.
+    stirred: HashSet<Handle>,
+    /// What changed during the steps just before it, and when each of them ended.
+    stirred_at: HashMap<Handle, Instant>,
     restless: HashMap<Handle, (u32, Instant)>,
     responsive: HashSet<Handle>,
 }
@@ -52,17 +52,15 @@ impl Drift {
     }
 
     pub fn set_in_step(&mut self, in_step: bool) {
-        (self.in_step, self.idle_since) = (in_step, Some(Instant::now()));
+        self.step_began = in_step.then(Instant::now);
+        self.stirred_at.retain(|_, at| at.elapsed() < Self::TICK);
+        self.stirred_at.extend(self.stirred.drain().map(|place| (place, Instant::now())));
     }
 
     /// Takes in each scene of the window as it is made.
     pub(super) fn note(&mut self, scene: &Arc<Scene>) {
         self.watched_since.get_or_insert_with(Instant::now);
-        self.has_idled |= self.idle_since.get_or_insert_with(Instant::now).elapsed() >= Self::TICK && !self.in_step;
-        let Some(before) = self.last.replace(scene.clone()).filter(|last| !self.in_step && !Arc::ptr_eq(last, scene))
-        else {
-            return;
-        };
+        let Some(before) = self.last.replace(scene.clone()).filter(|last| !Arc::ptr_eq(last, scene)) else { return };
         let (before, after) = (&*before, &**scene);
         self.restless.retain(|handle, (_, at)| at.elapsed() < MEMORY && after.index_of(*handle).is_some());
         let is_content = |change: &Change| match *change {
@@ -77,8 +75,17 @@ impl Drift {
             .into_iter()
             .filter(is_content)
             .map(|change| Self::place_of(change, before, after))
+            // What came or went together with its parent, as all of a page does when it loads, is no ticker.
+            .filter(|place| {
+                before.index_of(*place).is_some_and(|at| before[at].is_shown())
+                    && after.index_of(*place).is_some_and(|at| after[at].is_shown())
+            })
             .collect();
-        places.into_iter().for_each(|place| self.mark_restless(place));
+        if self.step_began.is_some() {
+            self.stirred.extend(places);
+        } else {
+            places.into_iter().for_each(|place| self.mark_restless(place));
+        }
     }
 
     pub fn mark_restless(&mut self, place: Handle) {
@@ -94,13 +101,20 @@ impl Drift {
 
     /// Watched too briefly to have seen even a fast ticker.
     pub fn is_new(&self) -> bool {
-        self.watched_since.zip(self.idle_since).is_none_or(|(first, step)| step.duration_since(first) < FAST_TICK)
+        self.watched_before_step() < FAST_TICK
+    }
+
+    fn watched_before_step(&self) -> Duration {
+        self.watched_since.zip(self.step_began).map_or(Duration::ZERO, |(first, step)| step.duration_since(first))
     }
 
     pub fn standing(&self, place: Handle) -> Standing {
         match self.restless.get(&place) {
             Some((times, _)) => Standing::Restless(*times),
-            None if self.has_idled || self.responsive.contains(&place) => Standing::Steady,
+            None if self.responsive.contains(&place) => Standing::Steady,
+            None if self.watched_before_step() >= Self::TICK && !self.stirred_at.contains_key(&place) => {
+                Standing::Steady
+            }
             None => Standing::Unknown,
         }
     }

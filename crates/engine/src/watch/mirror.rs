@@ -5,17 +5,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tactum_desktop::{Desktop, Error, Reach, Result, WindowId};
-use tactum_scene::{Handle, Node, Scene, States};
+use tactum_scene::{Handle, Node, Role, Scene, States};
 
 use super::feed::Marks;
 use super::{Need, Trust};
 use crate::Engine;
+use crate::knowledge::Knowledge;
 use crate::windows::Win;
 
 /// A read that takes longer than this is not repeated on mere doubt.
-const DEAR: Duration = Duration::from_millis(120);
+const DEAR: Duration = Duration::from_millis(400);
 /// More changed subtrees than this are cheaper to read as one window.
 const SUBTREES_PATCHED: usize = 12;
+const SMALL_SUBTREE: usize = 16;
 /// A slow window's mirror lives for this many times the cost of reading it, so that reading never takes all the time.
 const AGE_PER_COST: u32 = 10;
 
@@ -26,12 +28,15 @@ pub(super) struct Mirror {
     root: Handle,
     /// When the whole window was last read, and how long that took.
     last_read: Option<(Instant, Duration)>,
+    cost_of_shown: Duration,
     is_whole: bool,
     size: (i32, i32),
     epoch: u64,
     controls: u64,
     /// A password stays one when its field is told to show it.
     secrets: HashSet<Handle>,
+    /// What the scene was named by.
+    knowledge: Arc<Knowledge>,
     changed: bool,
 }
 
@@ -55,18 +60,17 @@ impl Mirror {
         let marks = engine.feed.take(window.number, window.app.pid);
         // A failed update has used up its marks, so nothing of the mirror can be trusted after it.
         self.update(&source, window, need, marks).inspect_err(|_| self.last_read = None)?;
-        if self.changed || self.scene.is_none() {
-            let earlier = self.rebuild();
-            window.watched.drift.lock().note(earlier.as_deref().zip(self.scene.as_deref()));
-        } else {
-            window.watched.drift.lock().note_rest();
+        let earlier = std::mem::replace(&mut self.knowledge, engine.knowledge.lock().latest.clone());
+        if self.changed || self.scene.is_none() || !Arc::ptr_eq(&earlier, &self.knowledge) {
+            self.rebuild(window);
         }
         Ok((self.scene.clone().ok_or(Error::Gone)?, self.epoch))
     }
 
     fn update(&mut self, source: &Source, window: &Win, need: Need, marks: Marks) -> Result<()> {
         let size = (window.bounds.w, window.bounds.h);
-        let is_trusted = self.last_read.is_some_and(|(at, cost)| {
+        let is_trusted = self.last_read.is_some_and(|(at, last_cost)| {
+            let cost = if need.reach == Reach::Shown { self.cost_of_shown } else { last_cost };
             let is_young = at.elapsed() < source.desktop.habits(window.id).max_age.max(cost * AGE_PER_COST);
             is_young && (need.trust == Trust::Events || (need.trust == Trust::IfDear && cost > DEAR))
         });
@@ -77,6 +81,9 @@ impl Mirror {
             let nodes = source.desktop.read(source.window, None, source.reach)?;
             self.root = nodes.first().ok_or(Error::Gone)?.handle;
             self.store(nodes);
+            if source.reach == Reach::Shown {
+                self.cost_of_shown = started.elapsed();
+            }
             (self.last_read, self.is_whole, self.size) =
                 (Some((Instant::now(), started.elapsed())), source.reach == Reach::Whole, size);
         }
@@ -114,7 +121,14 @@ impl Mirror {
             if root == Scene::ROOT || done.len() == SUBTREES_PATCHED {
                 return Ok(false);
             }
-            match source.desktop.read(source.window, Some(scene[root].node.handle), source.reach) {
+            // A clock's tick should not cost the next search a read of the whole window.
+            let reach = if self.is_whole && scene.subtree(root).len() <= SMALL_SUBTREE && scene[root].role != Role::Menu
+            {
+                Reach::Whole
+            } else {
+                source.reach
+            };
+            match source.desktop.read(source.window, Some(scene[root].node.handle), reach) {
                 Ok(nodes) if nodes.first().is_some_and(|new| is_laid_out_alike(&scene[root].node, new)) => {
                     self.store(nodes)
                 }
@@ -122,7 +136,7 @@ impl Mirror {
                 Err(error) => return Err(error),
             }
             done.push(root);
-            self.is_whole &= source.reach == Reach::Whole;
+            self.is_whole &= reach == Reach::Whole;
         }
         Ok(true)
     }
@@ -140,15 +154,15 @@ impl Mirror {
         }
     }
 
-    /// Returns the scene that the new one replaces.
-    fn rebuild(&mut self) -> Option<Arc<Scene>> {
+    fn rebuild(&mut self, window: &Win) {
+        let named = self.knowledge.namer(&window.app_name());
         let scene = Scene::build(self.nodes.get(&self.root).cloned().unwrap_or_default(), |handle| {
-            self.nodes.get(&handle).cloned()
+            self.nodes.get(&handle).map(&named)
         });
         self.nodes.retain(|handle, _| scene.index_of(*handle).is_some());
         let controls = scene.controls_fingerprint();
         self.epoch += u64::from(controls != self.controls);
         (self.controls, self.changed) = (controls, false);
-        self.scene.replace(Arc::new(scene))
+        self.scene = Some(Arc::new(scene));
     }
 }
