@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tactum_consent::{Grant, Pending, Resolution, Revoked};
 use tactum_desktop::Check;
+use tactum_engine::Leave;
 use tactum_engine::reply::{ApprovalView, Outcome, Reply};
 use tactum_engine::request::Request;
 
@@ -70,7 +71,10 @@ pub struct Caller {
     pub only_app: Option<String>,
     pub only_window: Option<String>,
     pub working_dir: PathBuf,
+    pub leave: Leave,
     pub json: bool,
+    /// The JSON form also carries the other, as `outline`.
+    pub with_outline: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,6 +83,10 @@ pub enum Ask {
     Person(PersonAsk),
     /// The raw tree of a window, or of the last one used.
     Record(Caller, Option<String>),
+    /// Answered with whether there was anything to give back.
+    GiveBackClipboard(Caller),
+    /// Answered once a person revokes, for an agent that must stop even between its calls.
+    AwaitRevocation,
     /// How many are under way.
     Calls,
     Checks,
@@ -135,6 +143,7 @@ pub enum Answer {
     /// A PNG in base64.
     Picture(Option<String>),
     Decided(bool),
+    GaveBack(bool),
     /// `None` if the wait was cancelled.
     Resolved(Option<Resolution>),
     Window(u64, String),
@@ -183,6 +192,12 @@ impl Rendered {
             outcome: reply.outcome,
             approval: reply.approval,
         }
+    }
+
+    /// The JSON form, which also carries the other as `outline`.
+    pub fn with_outline(mut reply: Reply) -> Self {
+        reply.details.insert("outline".into(), std::mem::take(&mut reply.outline).into());
+        Self::new(reply, true)
     }
 
     pub fn refusal(outcome: Outcome, message: impl ToString, json: bool) -> Self {

@@ -18,7 +18,7 @@ fn denied(window: &Win, why: &str) -> Stop {
 }
 
 /// Resolves links and `..` in as much of the path as exists.
-fn resolved(path: &Path) -> PathBuf {
+pub(crate) fn resolved(path: &Path) -> PathBuf {
     let real = |ancestor: &Path| Some(ancestor.canonicalize().ok()?.join(path.strip_prefix(ancestor).ok()?));
     path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned())
 }
@@ -34,7 +34,8 @@ impl Call<'_> {
         let named = |query: &String| window.lineage(all).any(|member| member.closeness_to(query).is_some());
         // A title that once matched may change as the agent works.
         let was_in_scope = || self.session.lock().known_windows.contains(&window.number);
-        of_app && self.client.only_window.as_ref().is_none_or(|query| named(query) || was_in_scope())
+        let has_leave = window.lineage(all).any(|member| self.client.leave.admits(&member.app_name()));
+        of_app && has_leave && self.client.only_window.as_ref().is_none_or(|query| named(query) || was_in_scope())
     }
 
     pub fn check_window(&self, window: &Win) -> Result<()> {
@@ -65,7 +66,24 @@ impl Call<'_> {
                 return Err(denied(window, OWN_FILES));
             }
         }
-        Ok(())
+        self.check_place(window, scene)
+    }
+
+    /// For a file or folder that Tactum itself is about to read or write.
+    pub fn check_file(&self, path: &Path) -> Result<()> {
+        self.client.leave.check_reach(path)?;
+        match self.own_folders().iter().any(|own| resolved(path).starts_with(resolved(own))) {
+            true => Err(Stop::new(Outcome::Denied, OWN_FILES)),
+            false => Ok(()),
+        }
+    }
+
+    /// Moving a folder away, or into place, changes all that is in it.
+    pub fn check_holds_no_own_files(&self, item: &Path) -> Result<()> {
+        match self.own_folders().iter().any(|own| own.starts_with(item) || resolved(own).starts_with(item)) {
+            true => Err(Stop::new(Outcome::Denied, OWN_FILES)),
+            false => Ok(()),
+        }
     }
 
     fn own_folders(&self) -> [&Path; 2] {
@@ -97,6 +115,6 @@ impl Call<'_> {
         {
             return Err(Stop::new(Outcome::Denied, OWN_FILES));
         }
-        Ok(())
+        self.client.leave.check_typed(path.trim())
     }
 }

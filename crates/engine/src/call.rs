@@ -1,11 +1,14 @@
 //! One call of one client, from its request to its reply.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tactum_desktop::{Cancel, Desktop};
 
+use crate::knowledge::Knowledge;
+use crate::projection::is_synthetic;
 use crate::reply::{Outcome, Reply};
 use crate::request::Request;
 use crate::rules::Rules;
@@ -23,7 +26,12 @@ pub(crate) struct Call<'a> {
     pub client: &'a Client,
     pub cancel: &'a Cancel,
     pub rules: Rules,
+    pub knowledge: Arc<Knowledge>,
     pub session: Arc<Mutex<Session>>,
+    /// The step that is due is a part of a synthetic control's work, or of an undo.
+    pub is_within_task: Cell<bool>,
+    /// The step that is due puts back a value that this client changed.
+    pub is_taking_back: Cell<bool>,
 }
 
 impl Call<'_> {
@@ -42,6 +50,27 @@ impl Call<'_> {
 
     /// One tool, alone or as a step of a `run`.
     pub fn perform(&self, request: &Request, batch: Option<&crate::act::run::Batch>) -> Result<Reply> {
+        self.check_leave(request)?;
+        if is_synthetic(request) {
+            return self.project(request, batch);
+        }
+        let mut reply = self.use_tool(request, batch)?;
+        match request {
+            Request::Open(open) if reply.elements.is_some() => {
+                open.path.iter().for_each(|path| self.note_opened(path));
+                self.offer_projections(&mut reply);
+            }
+            Request::Observe(observe)
+                if observe.within.is_none() && observe.cursor.is_none() && reply.changes.is_none() =>
+            {
+                self.offer_projections(&mut reply);
+            }
+            _ => {}
+        }
+        Ok(reply)
+    }
+
+    fn use_tool(&self, request: &Request, batch: Option<&crate::act::run::Batch>) -> Result<Reply> {
         match request {
             Request::List(list) => self.list(list),
             Request::Observe(observe) => self.observe(observe),
@@ -49,7 +78,7 @@ impl Call<'_> {
             Request::Read(read) => self.read(read),
             Request::Screenshot(screenshot) => self.screenshot(screenshot),
             Request::Wait(wait) => self.wait(wait),
-            Request::History(history) => self.history(history),
+            Request::History(history) => self.history(request, history, batch),
             Request::Open(open) => self.open(request, open, batch),
             Request::Run(_) => Err(Stop::invalid("a run cannot hold another run; list its steps in this one")),
             _ => self.act(request, batch),

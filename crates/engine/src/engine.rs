@@ -12,6 +12,7 @@ use tactum_journal::Journal;
 use tactum_scene::Ids;
 
 use crate::call::Call;
+use crate::knowledge::KnowledgeFile;
 use crate::reply::Reply;
 use crate::request::Request;
 use crate::rules::PolicyFile;
@@ -22,7 +23,7 @@ use crate::windows::Register;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// Holds `config.toml`.
+    /// Holds `config.toml` and `apps.yaml`.
     pub config_dir: PathBuf,
     /// Holds the journal.
     pub state_dir: PathBuf,
@@ -49,6 +50,9 @@ pub struct Client {
     pub only_window: Option<String>,
     /// Relative paths count from here.
     pub working_dir: PathBuf,
+    pub leave: crate::Leave,
+    /// It reads the JSON form, so what only that form carries is worth the work.
+    pub json: bool,
 }
 
 pub struct Engine {
@@ -58,6 +62,7 @@ pub struct Engine {
     pub(crate) register: Mutex<Register>,
     pub(crate) ids: Mutex<Ids>,
     pub(crate) policy: Mutex<PolicyFile>,
+    pub(crate) knowledge: Mutex<KnowledgeFile>,
     pub(crate) consent: Consent,
     pub(crate) leases: Leases,
     pub(crate) journal: Journal,
@@ -68,7 +73,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// Fails, naming the file and the line, if the policy is broken.
+    /// Fails, naming the file and the line, if the policy or `apps.yaml` is broken.
     pub fn new(desktop: Arc<dyn Desktop>, settings: Settings) -> Result<Self, String> {
         let policy = PolicyFile::load(settings.config_dir.join("config.toml"))?;
         let feed = Arc::new(Feed::default());
@@ -80,6 +85,7 @@ impl Engine {
             register: Mutex::default(),
             ids: Mutex::default(),
             policy: Mutex::new(policy),
+            knowledge: Mutex::new(KnowledgeFile::load(&settings.config_dir)?),
             consent: Consent::new(),
             leases: Leases::new(&settings.runtime_dir),
             journal: Journal::new(&settings.state_dir),
@@ -90,9 +96,9 @@ impl Engine {
         })
     }
 
-    /// Whether an engine with these settings' `config_dir` would accept its policy.
+    /// Whether an engine with these settings' `config_dir` would accept its policy and its `apps.yaml`.
     pub fn check_policy(config_dir: &std::path::Path) -> Result<(), String> {
-        PolicyFile::load(config_dir.join("config.toml")).map(drop)
+        PolicyFile::load(config_dir.join("config.toml")).and(KnowledgeFile::load(config_dir)).map(drop)
     }
 
     pub fn desktop(&self) -> &dyn Desktop {
@@ -124,7 +130,11 @@ impl Engine {
     fn begin<'a>(&'a self, client: &'a Client, cancel: &'a Cancel) -> Result<Call<'a>, Stop> {
         let rules = self.policy.lock().current(&self.consent)?;
         let session = self.sessions.lock().entry(client.key.clone()).or_default().clone();
-        Ok(Call { engine: self, client, cancel, rules, session })
+        let knowledge = self.knowledge.lock().current().map_err(|fault| {
+            Stop::new(crate::reply::Outcome::Failed, format!("{fault}. Nothing runs until a person mends it"))
+        })?;
+        let (is_within_task, is_taking_back) = Default::default();
+        Ok(Call { engine: self, client, cancel, rules, knowledge, session, is_within_task, is_taking_back })
     }
 
     /// The number and description of the window that a person means, for a grant.
@@ -142,6 +152,17 @@ impl Engine {
             Ok(self.desktop.record(view.window.id)?)
         };
         self.begin(client, &cancel).and_then(record).map_err(|stop| Box::new(stop.into_reply()))
+    }
+
+    /// Puts back what the person had on the clipboard before this client copied over it. False if there was no need.
+    pub fn give_back_clipboard(&self, client: &Client) -> Result<bool, String> {
+        self.begin(client, &Cancel::default()).and_then(|call| call.give_back_clipboard()).map_err(|stop| stop.message)
+    }
+
+    /// Returns when a person revokes, which cancels `cancel`, or when that is cancelled otherwise.
+    pub fn await_revocation(&self, cancel: &Cancel) {
+        let _revocable = self.consent.track(cancel);
+        cancel.pause(std::time::Duration::MAX);
     }
 
     /// Drops a departed client's ids, approvals and leases.

@@ -48,7 +48,8 @@ fn check_aim(aim: &Aim, needed: bool) -> Result<()> {
 
 impl Request {
     pub(crate) fn check_limits(&self) -> Result<()> {
-        for selector in [self.target(), self.expect()].into_iter().flatten() {
+        let target = self.target().filter(|_| !crate::projection::is_synthetic(self));
+        for selector in [target, self.expect()].into_iter().flatten() {
             Target::parse(selector)?;
         }
         check_text("reason", self.reason(), SHORT_TEXT_LIMIT)?;

@@ -59,7 +59,7 @@ choices! {
     WindowAction { Raise, Move, Resize, Minimize, Restore, Arrange, Close, Quit }
     Layout { Grid, Columns, Rows, Cascade }
     ImageFormat { Png, Jpeg }
-    HistoryAction { Show, Note }
+    HistoryAction { Show, Note, Undo }
 }
 
 arguments! {

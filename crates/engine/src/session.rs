@@ -24,4 +24,6 @@ pub(crate) struct Session {
     pub images: crate::sight::ShownImages,
     pub paused_run: Option<Paused>,
     pub carried: Option<Carried>,
+    pub projections: crate::projection::Memory,
+    pub clipboard: Option<crate::oversight::Loan>,
 }

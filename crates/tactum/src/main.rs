@@ -5,6 +5,7 @@ mod console;
 mod demo;
 mod desktop;
 mod doctor;
+mod goal;
 mod journal;
 mod mcp;
 mod ocr;
@@ -48,6 +49,8 @@ struct Options {
 enum Command {
     /// Serve the tools to an MCP client, on stdio
     Mcp(mcp::Scope),
+    /// Have an agent pursue a goal
+    Do(Box<goal::Do>),
     /// Show an outline, the gate and the journal, on a simulated Mac
     Demo,
     /// Show what works here, why the rest does not, and the fix
@@ -123,6 +126,7 @@ fn main() -> ExitCode {
 fn run(options: &Options, command: Command) -> Result<ExitCode> {
     match command {
         Command::Mcp(scope) => mcp::serve(options.choice()?, scope, options.json),
+        Command::Do(command) => goal::run(options, &command),
         Command::Demo => demo::run(),
         Command::Doctor { live } => doctor::run(options, live),
         Command::Approve { id, prompt } => person::approve(id.as_deref(), prompt, options.json),

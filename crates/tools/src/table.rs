@@ -58,7 +58,8 @@ tools! {
          !approval marks what needs a person's yes."
     "find" (Find, Reads, ["target"])
         "Search a whole window, off-screen rows and closed menus too. A target is an id or a selector: \"Save\", \
-         button \"Save\", textbox, button \"Delete\" in row \"Invoice 7\", cell \"B2\"."
+         button \"Save\", textbox, button \"Delete\" in row \"Invoice 7\", cell \"B2\". syn: lists the one-step file \
+         and save controls of file managers and editors."
     "read" (Read, Reads, ["target"])
         "Read the whole content of an element, region or window, in reading order."
     "click" (Click, Acts, ["target"])
@@ -89,8 +90,8 @@ tools! {
         "Manage a window, arrange several, or quit an app."
     "screenshot" (Screenshot, Adds, ["window"])
         "Image of a window (even a covered one), region or display. Costs far more tokens than observe."
-    "history" (History, Adds, ["action", "text"])
-        "Show your own steps, or add a note to the journal."
+    "history" (History, Acts, ["action", "text"])
+        "Show your own steps, add a note to the journal, or undo your last file operation or change of value."
 }
 
 impl Tool {

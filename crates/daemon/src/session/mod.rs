@@ -120,19 +120,24 @@ impl Session<'_> {
         let Server { engine, env, attendance, .. } = self.server;
         match ask {
             Ask::Call(caller, request) => {
-                let json = caller.json;
+                let Caller { json, with_outline, .. } = caller;
                 self.note_host();
                 let reply = engine.call(&self.client(caller), &request, cancel);
                 if let Some(approval) = &reply.approval {
                     self.note_held(&approval.id);
                 }
-                Ok(Answer::Reply(Rendered::new(reply, json)))
+                Ok(Answer::Reply(if with_outline { Rendered::with_outline(reply) } else { Rendered::new(reply, json) }))
             }
             Ask::Person(ask) => self.answer_person(ask, cancel),
             Ask::Record(caller, window) => engine
                 .record(&self.client(caller), window.as_deref())
                 .map(Answer::Recording)
                 .map_err(|reply| reply.outline),
+            Ask::GiveBackClipboard(caller) => engine.give_back_clipboard(&self.client(caller)).map(Answer::GaveBack),
+            Ask::AwaitRevocation => {
+                engine.await_revocation(cancel);
+                Ok(Answer::Done)
+            }
             Ask::Calls => Ok(Answer::Calls(attendance.calls())),
             Ask::Checks => Ok(Answer::Checks(engine.desktop().checks())),
             Ask::Env => env.clone().map(Answer::Env).ok_or("no program can join the simulated Mac".into()),
@@ -155,6 +160,8 @@ impl Session<'_> {
             only_app: caller.only_app,
             only_window: caller.only_window,
             working_dir: caller.working_dir,
+            leave: caller.leave,
+            json: caller.json,
         }
     }
 }

@@ -127,6 +127,9 @@ impl Call<'_> {
 
     /// What the step would put at stake if it were run now. Empty where that cannot be told yet.
     fn foresee(&self, step: &Request) -> Vec<Stake> {
+        if crate::projection::is_synthetic(step) {
+            return Vec::new();
+        }
         if let Request::Open(open) = step {
             return self.plan_open(step, open).map(|(_, stake)| stake).into_iter().collect();
         }
@@ -150,7 +153,7 @@ impl Call<'_> {
                 || (same_window && (same_focus || !follows_focus) && (same_content || !edits));
             let stakes = if can_foresee { self.foresee(step) } else { Vec::new() };
             same_content &= edits || !acts(step);
-            same_window &= !matches!(step, Request::Open(_));
+            same_window &= !matches!(step, Request::Open(_)) && !crate::projection::is_synthetic(step);
             same_focus &=
                 !acts(step) || matches!(step, Request::Type(typing) if follows_focus && !typing.text.contains('\t'));
             if stakes.is_empty() {

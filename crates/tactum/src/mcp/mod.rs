@@ -36,6 +36,9 @@ pub struct Scope {
     /// Show only this window and its dialogs
     #[arg(long, value_name = "W")]
     window: Option<String>,
+    /// Offer no synthetic controls
+    #[arg(long)]
+    no_projections: bool,
 }
 
 struct Server {
@@ -101,6 +104,7 @@ impl Server {
         let caller = Caller {
             only_app: self.scope.app.clone().or(self.scope.pid.map(|pid| pid.to_string())),
             only_window: self.scope.window.clone(),
+            leave: tactum_engine::Leave { no_projections: self.scope.no_projections, ..Default::default() },
             ..crate::tool::caller(&client, self.json)
         };
         self.with_daemon(context, move |daemon, cancel| daemon.call(&caller, request, cancel)).await
