@@ -11,15 +11,15 @@ const VERSION: u32 = 1;
 
 /// A file's `version`, which may be left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "u32")]
+#[serde(try_from = "serde_json::Value")]
 pub struct Version;
 
-impl TryFrom<u32> for Version {
+impl TryFrom<serde_json::Value> for Version {
     type Error = String;
 
-    fn try_from(version: u32) -> Result<Self, String> {
+    fn try_from(version: serde_json::Value) -> Result<Self, String> {
         let other = || format!("the file is of version {version}, and this Tactum reads version {VERSION}");
-        (version == VERSION).then_some(Self).ok_or_else(other)
+        (version == VERSION || version == VERSION.to_string()).then_some(Self).ok_or_else(other)
     }
 }
 

@@ -157,3 +157,16 @@ fn a_person_answers_a_question_and_approves_a_held_step() {
     assert_eq!(report.outcome, Ending::Done, "{report}");
     assert!(bench.sim.trash_folder().join("b.txt").exists());
 }
+
+#[test]
+fn the_foreground_is_taken_only_with_leave_and_is_counted() {
+    for (foreground, ending, count) in [(false, Ending::HeldBack, 0), (true, Ending::Done, 1)] {
+        let mut bench = Bench::unconfined();
+        bench.leave.foreground = foreground;
+        // A right click is the one input that a Chromium app takes by no other route.
+        bench.sim.inject(tactum_sim::Fault::Electron("Notes"));
+        let right_click = json!({"tool": "click", "window": "Notes", "target": "textbox \"Note\"", "button": "right"});
+        let report = bench.pursue(&bench.goal(), scripted(vec![right_click]));
+        assert_eq!((report.outcome, report.foreground), (ending, count), "{report}");
+    }
+}

@@ -12,7 +12,7 @@ use grounder::Grounder;
 pub use grounder::is_loopback;
 use serde::Deserialize;
 use tactum_risk::AppName;
-use tactum_scene::{Chord, Modifiers, Node};
+use tactum_scene::{Chord, Modifiers, Node, text};
 
 use crate::leave::is_called;
 use crate::yaml;
@@ -87,8 +87,9 @@ impl Knowledge {
         let only_named = typable.iter().chain(vision.and_then(|vision| vision.home.as_ref())).map(|name| (name, name));
         let mut controls: Vec<Described> = Vec::new();
         for (name, description) in explained.into_iter().flatten().flatten().chain(only_named) {
-            if controls.iter().all(|control| control.name != name) {
-                controls.push(Described { name, description, takes_text: typable.contains(name) });
+            if controls.iter().all(|control| text::fold(control.name) != text::fold(name)) {
+                let takes_text = typable.iter().any(|field| text::fold(field) == text::fold(name));
+                controls.push(Described { name, description, takes_text });
             }
         }
         controls

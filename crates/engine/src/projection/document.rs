@@ -14,12 +14,13 @@ use super::{Deed, Place};
 use crate::call::Call;
 use crate::oversight::name_field_of;
 use crate::reply::{Outcome, Reply};
-use crate::request::{Aim, Click, Manage, Press, Request, Set, WindowAction};
+use crate::request::{Aim, Click, Condition, Manage, Press, Request, Set, Wait, WindowAction};
 use crate::step::gate::Permit;
 use crate::stop::{Result, Stop};
 use crate::watch::{Need, View};
 
 const PATIENCE: Duration = Duration::from_secs(8);
+const REST_PATIENCE_MS: u64 = 1_500;
 /// The largest file whose earlier content is kept for an undo.
 const BACKUP_LIMIT: u64 = 1 << 20;
 
@@ -168,8 +169,16 @@ impl Call<'_> {
                 common: common.clone(),
             }),
         };
-        let entered = self.step(&Request::Set(Set { target, value, common }))?;
-        if entered.outcome != Outcome::Done {
+        // A dialog that is still reading its folder may put its own suggestion back in the field.
+        let rest = Wait {
+            window: common.window.clone(),
+            state: Some(Condition::Stable),
+            timeout_ms: Some(REST_PATIENCE_MS),
+            ..Wait::default()
+        };
+        _ = self.wait(&rest);
+        let entered = self.step(&Request::Set(Set { target: target.clone(), value: value.clone(), common }))?;
+        if self.value_held_by(&target)? != Some(value) {
             return Err(Stop::new(Outcome::Failed, "the editor's dialog did not take the path, and is still open"));
         }
         Ok(opened.max(entered.route).max(self.step(&confirmation)?.route))

@@ -167,7 +167,8 @@ impl<'a> Menu<'a> {
         };
         let operations =
             self.operations.iter().map(|operation| (operation.name().to_owned(), rules.description(*operation).into()));
-        let asked = self.questions.iter().filter(|(_, choices)| choices.len() > 1 || !rules.omit_single_options);
+        let asked =
+            self.questions.iter().filter(|(_, choices)| choices.len() > 1 || rules.omit_single_options != Some(true));
         let others = asked.map(|(name, choices)| {
             question(name, choices.iter().map(|choice| (choice.key.clone(), choice.description.clone())).collect())
         });

@@ -31,7 +31,7 @@ pub struct Rules {
     /// By a synthetic id without its item, such as `syn:move`. `{name}` stands for the item.
     labels: Option<BTreeMap<String, String>>,
     /// For servers that refuse a question with only one option.
-    pub(super) omit_single_options: bool,
+    pub(super) omit_single_options: Option<bool>,
 }
 
 impl Rules {
@@ -50,10 +50,10 @@ impl Rules {
     }
 
     pub(super) fn label(&self, element: &Element) -> String {
-        let fitting = self.labels.iter().flatten().filter_map(|(stem, label)| {
+        let mut fitting = self.labels.iter().flatten().filter_map(|(stem, label)| {
             let rest = element.id.strip_prefix(stem.trim_end_matches(':'))?;
             Some(label.replace("{name}", if rest.is_empty() { rest } else { rest.strip_prefix(':')? }))
         });
-        fitting.last().unwrap_or_else(|| element.label.clone())
+        fitting.next_back().unwrap_or_else(|| element.label.clone())
     }
 }
