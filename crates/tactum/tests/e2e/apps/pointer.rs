@@ -35,8 +35,8 @@ fn context_menus_and_tabs_work_in_each_toolkit() {
             agent.see("Select All");
             agent.menu("Select All");
             agent.wait(json!({"target": "Select All", "state": "gone"}));
-            let typing = agent.held("type", json!({"target": "Notes", "text": "new"}));
-            assert!(typing.to_string().contains("all selected"), "{typing}");
+            agent.done("type", json!({"target": "Notes", "text": "new"}));
+            app.comes_to_hold("Notes", "new");
             if toolkit == Toolkit::Gtk4 {
                 agent.deliver("hover", json!({"target": "Greet"}));
                 agent.see(r#"text "Says hello""#);
