@@ -183,6 +183,11 @@ impl Actor<'_> {
     }
 
     async fn focus(&self) -> Result<()> {
+        // Chromium takes the default action on a part of a date, and leaves the focus where it was.
+        let in_date = |parent| self.peer.objects.lock().holder(parent, |role| role == Role::DateField).is_some();
+        if self.peer.toolkit.is_browser() && self.object.parent.is_some_and(in_date) {
+            return Err(unsupported("focus it"));
+        }
         if self.peer.takes_focus_quietly(self.object.role) {
             return self.perform(&["setfocus", "activate", "click", "dodefault"], "focus it").await;
         }
