@@ -10,9 +10,9 @@ use crate::call::Call;
 use crate::reply::{Outcome, serialized_name};
 use crate::request::{Aim, Direction, Drag, Hover, Scroll};
 use crate::resolve::Whereabouts;
-use crate::step::{Hands, Plan, Proof, Sight, check_operable};
+use crate::step::{Hands, Plan, Proof, check_operable};
 use crate::stop::{Result, Stop};
-use crate::watch::{Need, View};
+use crate::watch::Need;
 
 const WHEEL_STEPS: u32 = 5;
 /// The share of a view that one wheel step stands for, when a scroll bar is moved instead.
@@ -32,25 +32,6 @@ fn main_area(scene: &Scene) -> usize {
         .filter_map(|at| Some((scene[at].visible?.area(), at)))
         .max()
         .map_or(Scene::ROOT, |(_, at)| at)
-}
-
-/// Scrolling changes where things are, which a diff leaves out.
-fn proof_of_movement(view: &View) -> Proof {
-    let before = view.scene.clone();
-    Proof::Scene(Box::new(move |after: &Scene| {
-        let has_moved = |at: usize| match before.index_of(after[at].node.handle) {
-            Some(old) => {
-                before[old].node.bounds != after[at].node.bounds
-                    || (after[at].role == Role::Scrollbar && before[old].value != after[at].value)
-            }
-            None => after[at].role.is_row(),
-        };
-        match after.indices().any(|at| after[at].is_shown() && has_moved(at)) {
-            true => Sight::Seen,
-
-            false => Sight::NotSeen("nothing moved; it may already be at the end".into()),
-        }
-    }))
 }
 
 impl Call<'_> {
@@ -90,7 +71,7 @@ impl Call<'_> {
                 let at = aimed.point(hands)?;
                 hands.send(&Input::Scroll { at, right, down, modifiers })?;
             }
-            Ok(if modifiers.is_empty() { proof_of_movement(&aimed.view) } else { Proof::any_change() })
+            Ok(if modifiers.is_empty() { Proof::Movement } else { Proof::any_change() })
         }))
     }
 

@@ -15,6 +15,8 @@ const STILLNESS: Duration = Duration::from_millis(70);
 /// Something that moves by itself may be this much further along later.
 const WANDER: i32 = 40;
 
+const SCROLL_BAR: i32 = 20;
+
 pub(crate) struct Repaint {
     before: Picture,
     spots: Vec<Rect>,
@@ -44,6 +46,25 @@ impl Call<'_> {
             .chain(target.map(|target| grown(target, 12)))
             .collect();
         Some(Repaint { before, ..repaint })
+    }
+
+    /// A browser's pixels show a scroll well before its tree does.
+    pub fn watch_for_scrolling(&self, view: &View) -> Option<Repaint> {
+        Some(Repaint {
+            before: self.picture_of(&view.window, &view.scene).ok()?,
+            spots: Vec::new(),
+            ignored: Vec::new(),
+        })
+    }
+
+    /// Whether more was repainted than a clock, a highlight or a scroll bar accounts for.
+    /// `None` if something was repainted, but too little to tell.
+    pub fn has_scrolled(&self, view: &View, repaint: &Repaint) -> Option<bool> {
+        let now = self.picture_of(&view.window, &view.scene).ok()?;
+        let boxes: Vec<_> =
+            repaint.boxes(&now).filter(|changed| changed.w > SCROLL_BAR || changed.h <= SCROLL_BAR).collect();
+        let height: i32 = boxes.iter().map(|changed| changed.h).sum();
+        (height == 0 || height > now.mapping().area().h / 6).then_some(height > 0)
     }
 
     pub fn has_repainted(&self, view: &View, repaint: &Repaint) -> bool {

@@ -131,6 +131,10 @@ impl<'a> Hands<'a> {
                 |at| scene[*spot].visible.is_some_and(|spot| spot.contains(at)),
             )
         };
+        if matches!(input, Input::Scroll { modifiers, .. } if modifiers.is_empty()) {
+            self.repaint = self.call.watch_for_scrolling(self.view);
+            return Ok(());
+        }
         if !spots.iter().any(lands_there) {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 mod evidence;
 pub(crate) mod gate;
 mod hands;
+mod movement;
 mod record;
 mod report;
 mod settle;

@@ -46,6 +46,8 @@ pub(crate) enum Proof {
     /// A test of the element at this index of the planned view, as it is later.
     Element(Box<View>, usize, Test<Element>),
     Scene(Test<Scene>),
+    /// Things are somewhere else, which a diff leaves out.
+    Movement,
     /// Any change, allowing for the delay before a tooltip.
     Hover,
     Windows(Test<[Win]>),
@@ -126,15 +128,10 @@ impl Call<'_> {
             Proof::Element(view, index, test) => {
                 self.await_sight(usual * 2, |doubt| self.see_element(&view, index, &test, doubt))
             }
-            Proof::Scene(test) => self.await_sight(usual, |doubt| {
-                let view = self.view(window, Need::SHOWN.doubting(doubt))?;
-                let has_repainted = hands.repaint.as_ref().map(|repaint| self.has_repainted(&view, repaint));
-                Ok(match (test(&view.scene), has_repainted) {
-                    (_, Some(true)) => Sight::Seen,
-
-                    (sight, _) => sight,
-                })
-            }),
+            Proof::Scene(test) => {
+                self.await_sight(usual, |doubt| Ok(test(&self.view(window, Need::SHOWN.doubting(doubt))?.scene)))
+            }
+            Proof::Movement => self.await_movement(hands, usual),
             Proof::Hover => self.await_change(
                 before,
                 hands.repaint.as_ref(),
@@ -159,7 +156,7 @@ impl Call<'_> {
         self.engine.feed.wait_for_quiet(window.number, quiet, Instant::now() + BURST);
     }
 
-    fn await_sight(&self, patience: Duration, look: impl Fn(bool) -> Result<Sight>) -> Result<Sight> {
+    pub(super) fn await_sight(&self, patience: Duration, look: impl Fn(bool) -> Result<Sight>) -> Result<Sight> {
         let mut last = Sight::NotSeen(String::new());
         let sight = self.keep_trying(patience, |doubt| match look(doubt)? {
             so_far @ (Sight::NotSeen(_) | Sight::Altered(_)) => {
