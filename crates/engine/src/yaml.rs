@@ -19,7 +19,9 @@ impl TryFrom<serde_json::Value> for Version {
 
     fn try_from(version: serde_json::Value) -> Result<Self, String> {
         let other = || format!("the file is of version {version}, and this Tactum reads version {VERSION}");
-        (version == VERSION || version == VERSION.to_string()).then_some(Self).ok_or_else(other)
+        (version == VERSION || version.as_str().is_some_and(|text| text.parse() == Ok(VERSION)))
+            .then_some(Self)
+            .ok_or_else(other)
     }
 }
 
