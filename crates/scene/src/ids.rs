@@ -72,11 +72,16 @@ impl Ids {
     }
 
     pub fn meaning_of(&self, id: &str) -> Option<&Meaning> {
-        Some(&self.binding(id)?.meaning) }
+        Some(&self.binding(id)?.meaning)
+    }
 
-pub fn handle_of(&self, id: &str) -> Option<Handle> { Some(self.binding(id)?.handle) }
+    pub fn handle_of(&self, id: &str) -> Option<Handle> {
+        Some(self.binding(id)?.handle)
+    }
 
-fn binding(&self, id: &str) -> Option<&Binding> { self.windows.get(&self.window_of(id)?)?.bindings.get(id) }
+    fn binding(&self, id: &str) -> Option<&Binding> {
+        self.windows.get(&self.window_of(id)?)?.bindings.get(id)
+    }
 
     /// `scene` must be of the id's window.
     pub fn look_up(&mut self, id: &str, scene: &Scene, is_gone: &dyn Fn(Handle) -> bool) -> Lookup {

@@ -75,7 +75,9 @@ impl Call<'_> {
         let in_dialog = |at: &usize| {
             view.window.owner.is_some() || view.window.modal || scene.enclosing(*at, Role::is_dialog).is_some()
         };
-        let is_blind = !scene.indices().any(|at| scene[at].role.is_control() || scene[at].role.is_text());
+        // All of a terminal's keys go to its command line, which is rated as such.
+        let is_blind = !view.window.app_name().is_terminal()
+            && !scene.indices().any(|at| scene[at].role.is_control() || scene[at].role.is_text());
         let reachable: Vec<usize> = match chord.key {
             _ if is_blind && (confirms(chord) || may_be_shortcut(chord)) => return self.rate(view, Step::Unidentified),
             Key::Char(letter) if !chord.modifiers.intersects(Modifiers::CTRL | Modifiers::CMD) => {

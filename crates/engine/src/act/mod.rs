@@ -45,15 +45,22 @@ impl Call<'_> {
     }
 
     /// Pixels do not show what can be pressed, so any text read from them is judged as if it were a button.
-pub fn rate_click(&self, view: &View, index: usize) -> Rating {
-let scene = &view.scene;
-if !is_of_pixels(view.handle(index)) || scene[index].role != Role::Text { return self.rate(view, Step::Activate(index)); }
-let button = Arc::new(Node { role: Role::Button, ..Node::clone(&scene[index].node) });
-let node_of = |handle| Some(if handle == button.handle { button.clone() } else { scene[scene.index_of(handle)?].node.clone() });
-self.rate(&View { scene: Arc::new(Scene::build(scene[Scene::ROOT].node.clone(), node_of)), ..view.clone() }, Step::Activate(index))
-}
+    pub fn rate_click(&self, view: &View, index: usize) -> Rating {
+        let scene = &view.scene;
+        if !is_of_pixels(view.handle(index)) || scene[index].role != Role::Text {
+            return self.rate(view, Step::Activate(index));
+        }
+        let button = Arc::new(Node { role: Role::Button, ..Node::clone(&scene[index].node) });
+        let node_of = |handle| {
+            Some(if handle == button.handle { button.clone() } else { scene[scene.index_of(handle)?].node.clone() })
+        };
+        self.rate(
+            &View { scene: Arc::new(Scene::build(scene[Scene::ROOT].node.clone(), node_of)), ..view.clone() },
+            Step::Activate(index),
+        )
+    }
 
-fn rate(&self, view: &View, step: Step) -> Rating {
+    fn rate(&self, view: &View, step: Step) -> Rating {
         self.rules.rate(|policy| policy.rate_step(&view.window.app_name(), &view.scene, &step))
     }
 }

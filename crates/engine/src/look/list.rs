@@ -20,7 +20,9 @@ impl Call<'_> {
             Listing::Windows => self.list_windows(&matches, &mut reply)?,
             Listing::Apps => {
                 let windows = self.windows()?;
-                let is_confined = self.client.only_app.is_some() || self.client.only_window.is_some();
+                let is_confined = self.client.only_app.is_some()
+                    || self.client.only_window.is_some()
+                    || self.client.leave.is_confining();
                 let mut apps = self.desktop().apps()?;
                 apps.retain(|app| {
                     matches(&[&app.name, &app.id])

@@ -23,7 +23,7 @@ use crate::windows::Win;
 pub(crate) struct Watched {
     mirror: Mutex<Mirror>,
     pub drift: Mutex<Drift>,
-pub sighted: Mutex<Sighted>,
+    pub sighted: Mutex<Sighted>,
     /// Held for the length of a step, so that not even one client's calls interleave.
     pub turn: Mutex<()>,
 }
@@ -65,9 +65,12 @@ pub(crate) struct View {
 
 impl View {
     pub fn handle(&self, index: usize) -> Handle {
-        self.scene[index].node.handle }
+        self.scene[index].node.handle
+    }
 
-pub fn has_pixels(&self) -> bool { self.scene.indices().any(|at| is_of_pixels(self.handle(at))) }
+    pub fn has_pixels(&self) -> bool {
+        self.scene.indices().any(|at| is_of_pixels(self.handle(at)))
+    }
 }
 
 impl Call<'_> {
@@ -76,27 +79,31 @@ impl Call<'_> {
         let (scene, epoch) = window.watched.mirror.lock().refresh(self.engine, window, need)?;
         self.check_scene(window, &scene)?;
         let mut view = View { window: window.clone(), scene, epoch };
-if window.watched.sighted.lock().is_in_use() {
-    view = self.seeing(&view);
-}
-window.watched.drift.lock().note(&view.scene);
-self.void_outdated_approvals(&view);
-Ok(view)
-}
+        if window.watched.sighted.lock().is_in_use() {
+            view = self.seeing(&view);
+        }
+        window.watched.drift.lock().note(&view.scene);
+        self.void_outdated_approvals(&view);
+        Ok(view)
+    }
 
-/// The view with what can be read from its blind spots, or why they cannot be read. `None` if there is nothing to add.
-pub fn try_seeing(&self, view: &View) -> Result<Option<View>> {
-    if view.has_pixels() || blind_spots(&view.scene).is_empty() { return Ok(None); }
-    Ok(Some(View { scene: self.with_pixels(&view.window, view.scene.clone())?, ..view.clone() }))
-}
+    /// The view with what can be read from its blind spots, or why they cannot be read. `None` if there is nothing to add.
+    pub fn try_seeing(&self, view: &View) -> Result<Option<View>> {
+        if view.has_pixels() || blind_spots(&view.scene).is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(View { scene: self.with_pixels(&view.window, view.scene.clone())?, ..view.clone() }))
+    }
 
-pub fn seeing(&self, view: &View) -> View {
-    self.try_seeing(view).ok().flatten().unwrap_or_else(|| view.clone())
-}
+    pub fn seeing(&self, view: &View) -> View {
+        self.try_seeing(view).ok().flatten().unwrap_or_else(|| view.clone())
+    }
 
     /// The same window, with all that lies beneath one element read anew, and where that element now is.
     pub fn deepen(&self, view: &View, index: usize) -> Result<(View, usize)> {
-if is_of_pixels(view.handle(index)) { return Ok((view.clone(), index)); }
+        if is_of_pixels(view.handle(index)) {
+            return Ok((view.clone(), index));
+        }
         let deeper = self.view(&view.window, Need { whole_of: Some(view.handle(index)), ..Need::SHOWN })?;
         let index = deeper.scene.index_of(view.handle(index)).ok_or(tactum_desktop::Error::Gone)?;
         Ok((deeper, index))

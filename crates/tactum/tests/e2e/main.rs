@@ -8,8 +8,8 @@ mod cli;
 mod daemon;
 #[cfg(target_os = "linux")]
 mod elicitation;
-mod mac;
 mod goals;
+mod mac;
 mod mcp;
 #[cfg(target_os = "linux")]
 mod official_client;

@@ -11,17 +11,17 @@ root.option_add("*Font", ("DejaVu Sans", 12))
 status = tk.StringVar(value="Nothing yet")
 
 
-def note(line):
+def note(line: str) -> None:
     with log.open("a") as file:
         file.write(line + "\n")
 
 
-def greet():
+def greet() -> None:
     note(f"greet {name.get()}")
     status.set(f"Hello {name.get()}")
 
 
-def rename():
+def rename() -> None:
     note("rename")
     draft.configure(text="Erase disk")
 
