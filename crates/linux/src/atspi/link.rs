@@ -1,6 +1,7 @@
 //! Method calls on one D-Bus connection, with a deadline, and with "no such thing" told from "no answer".
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,6 +12,7 @@ use zbus::{Connection, Message};
 
 /// Enough to keep an app busy, and few enough that a call's deadline measures the app and not the queue.
 const CALLS_IN_FLIGHT: usize = 96;
+const BULK_DEADLINE: Duration = Duration::from_secs(20);
 
 pub(super) const ROOT_PATH: &str = "/org/a11y/atspi/accessible/root";
 pub(super) const NULL_PATH: &str = "/org/a11y/atspi/null";
@@ -38,6 +40,7 @@ pub(super) struct Link {
     /// `None` on a direct connection to an app.
     destination: Option<Arc<str>>,
     in_flight: Arc<Semaphore>,
+    deadline: Duration,
 }
 
 impl Link {
@@ -50,7 +53,12 @@ impl Link {
     }
 
     fn new(connection: Connection, destination: Option<Arc<str>>) -> Self {
-        Self { connection, destination, in_flight: Arc::new(Semaphore::new(CALLS_IN_FLIGHT)) }
+        Self { connection, destination, in_flight: Arc::new(Semaphore::new(CALLS_IN_FLIGHT)), deadline: APP_DEADLINE }
+    }
+
+    /// For one call that is known to be much work, to an app that has just answered another.
+    pub fn patient(&self) -> Self {
+        Self { deadline: BULK_DEADLINE, ..self.clone() }
     }
 
     /// `None` if the app answered that it has no such object, interface or value.
@@ -63,7 +71,7 @@ impl Link {
     ) -> Result<Option<Message>> {
         let _slot = self.in_flight.acquire().await;
         let call = self.connection.call_method(self.destination.as_deref(), path, Some(interface), member, body);
-        match tokio::time::timeout(APP_DEADLINE, Box::pin(call)).await.map_err(|_| Error::Unresponsive)? {
+        match tokio::time::timeout(self.deadline, Box::pin(call)).await.map_err(|_| Error::Unresponsive)? {
             Ok(reply) => Ok(Some(reply)),
             Err(zbus::Error::MethodError(name, ..))
                 if !name.ends_with("ServiceUnknown") && !name.ends_with("NoReply") =>

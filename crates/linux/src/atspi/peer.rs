@@ -34,6 +34,8 @@ pub(crate) struct Peer {
     pub(super) watched: Mutex<Option<Instant>>,
     /// It fills a menu only as that opens.
     pub(super) has_lazy_menus: AtomicBool,
+    /// Its cache gives each object's index, which a browser finds by counting through the siblings.
+    pub(super) has_wide_parent: AtomicBool,
     pub(super) shuffled: Mutex<Shuffled>,
 }
 
@@ -66,6 +68,7 @@ impl Peer {
             strays: Mutex::default(),
             watched: Mutex::default(),
             has_lazy_menus: AtomicBool::default(),
+            has_wide_parent: AtomicBool::default(),
             shuffled: Mutex::default(),
         }))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use atspi_common::State;
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
-use tactum_desktop::{Error, Reach, Result};
+use tactum_desktop::{Reach, Result};
 use tactum_scene::{Handle, Node, Point, Rect, States};
 
 use super::frames::Frame;
@@ -49,13 +49,10 @@ impl Reader {
 
     /// The app fills each item in when asked, so this is as fresh as single calls. It may leave objects out.
     pub(super) async fn fetch_cache(&mut self) -> Result<()> {
-        let items =
-            self.link().call::<Vec<CacheItem>>("/org/a11y/atspi/cache", "org.a11y.atspi.Cache", "GetItems", &()).await;
-        let items = match items {
-            // A huge cache can take longer than the deadline to build. The walk will tell if the app is really frozen.
-            Err(Error::Unresponsive) if self.reach == Reach::Whole => None,
-            other => other?,
-        };
+        // A huge cache takes longer than the usual deadline to build, so a frozen app is told by a small call beside it.
+        let (small, patient) = (self.link().name(ROOT_PATH), self.link().patient());
+        let items = patient.call::<Vec<CacheItem>>("/org/a11y/atspi/cache", "org.a11y.atspi.Cache", "GetItems", &());
+        let (_, items) = futures_util::try_join!(small, items)?;
         let entries =
             items.into_iter().flatten().map(|(object, _, _, _, children, _, name, role, description, states)| {
                 // A container that makes its children on demand gives -1.

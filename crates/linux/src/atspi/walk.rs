@@ -1,6 +1,7 @@
 //! The walk down a tree. Siblings are read at once, so that the app always has calls waiting.
 
 use std::collections::HashSet;
+use std::sync::atomic::Ordering;
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, try_join_all};
@@ -13,6 +14,8 @@ use super::reader::{DEPTH_LIMIT, Reader};
 
 /// From this many children on, a look samples them to find the stretch that is on show.
 const LONG_LIST: usize = 300;
+/// From this many children on, listing them takes an app a while.
+const WIDE: usize = 2_000;
 /// The ends of a long list are always tried: pages keep their fixed bars and dialogs there.
 const LIST_ENDS: usize = 24;
 /// Children read at once. It bounds the memory that a very wide tree takes.
@@ -62,7 +65,10 @@ impl Reader {
         }
         let is_whole = self.reach == Reach::Whole;
         let is_large = is_window || (is_whole && object.role == Role::MenuBar);
-        if is_large && (toolkit.cache_is_cheap() || (toolkit.has_cache() && is_whole)) {
+        if is_large
+            && (toolkit.cache_is_cheap()
+                || (toolkit.has_cache() && is_whole && !self.peer.has_wide_parent.load(Ordering::Relaxed)))
+        {
             self.fetch_cache().await?;
         }
         let states = self.states(&object.path).await?.ok_or(Error::Gone)?;
@@ -122,7 +128,14 @@ impl Reader {
         } else if child_count > TREE_LIMIT || place.depth >= DEPTH_LIMIT {
             node.unread.offscreen = child_count;
         } else if !is_leaf {
-            let children = if child_count > 0 { self.link().children(path).await? } else { Vec::new() };
+            let children = match child_count {
+                0 => Vec::new(),
+                1..WIDE => self.link().children(path).await?,
+                _ => {
+                    self.peer.has_wide_parent.store(true, Ordering::Relaxed);
+                    self.link().patient().children(path).await?
+                }
+            };
             if inner.setting.in_page {
                 Box::pin(self.adopt_in_page(&mut node, path, &children, inner)).await?;
             } else {
