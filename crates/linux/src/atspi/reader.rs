@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use atspi_common::State;
+use atspi_common::{Role as Native, State};
 use futures_util::future::try_join_all;
 use parking_lot::Mutex;
 use tactum_desktop::{Reach, Result};
-use tactum_scene::{Handle, Node, Point, Rect, States};
+use tactum_scene::{Handle, Node, Point, Rect, Role, States};
 
 use super::frames::Frame;
-use super::link::{ACCESSIBLE, COMPONENT, Link, ROOT_PATH, Reference};
+use super::link::{ACCESSIBLE, COMPONENT, Link, ROOT_PATH, Reference, SELECTION};
 use super::objects::{Object, Setting};
 use super::peer::Peer;
-use super::roles::NativeStates;
+use super::roles::{self, NativeStates};
+use crate::toolkit::Toolkit;
 
 /// No real tree is this deep; a loop of parents is.
 pub(super) const DEPTH_LIMIT: usize = 200;
@@ -159,15 +160,48 @@ impl Reader {
         Ok(self.link().object(within, COMPONENT, "GetAccessibleAtPoint", &at).await?.filter(|found| found != within))
     }
 
+    /// A GTK3 notebook's page hangs beneath its tab, whose box is only the label, so the app's hit test stops short of it.
+    async fn page_at(&self, notebook: &str, point: Point) -> Result<Option<String>> {
+        let is_notebook = self.peer.toolkit == Toolkit::Gtk3
+            && roles::native(self.basics(notebook).await?.role) == Native::PageTabList;
+        if !is_notebook {
+            return Ok(None);
+        }
+        let Some(tab) = self.link().object(notebook, SELECTION, "GetSelectedChild", &0).await? else { return Ok(None) };
+        let Some(page) = self.link().object(&tab, ACCESSIBLE, "GetChildAtIndex", &0).await? else { return Ok(None) };
+        Ok(self.bounds(&page).await?.is_some_and(|bounds| bounds.contains(point)).then_some(page))
+    }
+
     pub async fn hit_test(&self, point: Point) -> Result<Option<Handle>> {
         let mut path = self.frame.path.clone();
         let mut innermost = None;
         for _ in 0..DEPTH_LIMIT {
-            let Some(inner) = self.object_at(&path, point).await? else { break };
+            let inner = match self.object_at(&path, point).await? {
+                None => self.page_at(&path, point).await?,
+                inner => inner,
+            };
+            let Some(inner) = inner else { break };
             innermost = self.peer.objects.lock().find(&inner).or(innermost);
             path = inner;
         }
-        Ok(innermost)
+        match innermost {
+            Some(hit) => Ok(self.control_beneath(hit, point).await?.or(innermost)),
+            None => Ok(None),
+        }
+    }
+
+    /// Qt's hit test stops at a bare frame that is laid over a control, though clicks pass through it.
+    async fn control_beneath(&self, hit: Handle, point: Point) -> Result<Option<Handle>> {
+        let object = self.peer.object(hit)?;
+        let Some(parent) = object.parent.filter(|_| self.peer.toolkit == Toolkit::Qt && object.role == Role::Generic)
+        else {
+            return Ok(None);
+        };
+        let siblings: Vec<_> = self.peer.objects.lock().children_of(parent).collect();
+        let nodes = self.read_nodes(&siblings).await?.into_iter().flatten();
+        let mut controls =
+            nodes.filter(|node| node.role.is_control() && node.bounds.is_some_and(|bounds| bounds.contains(point)));
+        Ok(controls.next().map(|control| control.handle))
     }
 
     pub(super) fn place(&self, path: &str, parent: Handle, setting: Setting) -> Handle {

@@ -56,10 +56,12 @@ impl Reader {
         let selection = async { if length == 0 { Ok(Some((0, 0))) } else { link.selection(path).await } };
         // What is new in a terminal is at its end.
         let start = if node.role == Role::Terminal { length.saturating_sub(Node::VALUE_LIMIT) } else { 0 };
-        let (text, selection) =
-            try_join!(link.text_between(path, start, length.min(start + Node::VALUE_LIMIT)), selection)?;
-        let text = self.peer.toolkit.mend_text(text);
-        let is_whole = length <= Node::VALUE_LIMIT;
+        let end = length.min(start + Node::VALUE_LIMIT * if self.peer.toolkit.counts_utf16() { 2 } else { 1 });
+        let (text, selection) = try_join!(link.text_between(path, start, end), selection)?;
+        let mut text = self.peer.toolkit.mend_text(text);
+        let cut = text.char_indices().nth(Node::VALUE_LIMIT).map(|(at, _)| at);
+        let is_whole = (start, end) == (0, length) && cut.is_none();
+        text.truncate(cut.unwrap_or(text.len()));
         let to_characters = |offset: usize| match self.peer.toolkit.counts_utf16() && is_whole {
             true => char::decode_utf16(text.encode_utf16().take(offset)).count(),
             false => offset,

@@ -9,6 +9,7 @@ use tactum_desktop::{Error, Reach, Result, TREE_LIMIT};
 use tactum_scene::{Handle, Node, Rect, Role, States};
 
 use super::facts::Described;
+use super::link::{ACCESSIBLE, NULL_PATH, wire};
 use super::objects::Setting;
 use super::reader::{DEPTH_LIMIT, Reader};
 
@@ -53,6 +54,10 @@ fn put_in_reading_order(visits: &mut [Visit]) {
         line.sort_by_key(|visit| bounds(visit).map(|bounds| bounds.x));
         rest = below;
     }
+}
+
+fn samples_of(count: usize) -> Vec<usize> {
+    (0..count - 1).step_by(count.isqrt()).chain([count - 1]).collect()
 }
 
 impl Reader {
@@ -133,7 +138,7 @@ impl Reader {
                 1..WIDE => self.link().children(path).await?,
                 _ => {
                     self.peer.has_wide_parent.store(true, Ordering::Relaxed);
-                    self.link().patient().children(path).await?
+                    Box::pin(self.wide_children(path, child_count, inner.clip)).await?
                 }
             };
             if inner.setting.in_page {
@@ -203,7 +208,7 @@ impl Reader {
             let tried = |offset: usize| {
                 has_room && worth_trying.as_ref().is_none_or(|all| all.contains(&(visits.len() + offset)))
             };
-            let visit = |(offset, child): (usize, _)| match tried(offset) {
+            let visit = |(offset, child): (usize, _)| match tried(offset) && !String::is_empty(child) {
                 true => self.visit(String::as_str(child), parent, place).left_future(),
                 false => std::future::ready(Ok(Visit::Offscreen)).right_future(),
             };
@@ -213,12 +218,42 @@ impl Reader {
         Ok(visits)
     }
 
+    /// Chromium stops for many seconds if all of them are asked for at once. Those that are not needed are left empty.
+    async fn wide_children(&self, path: &str, count: usize, clip: Option<Rect>) -> Result<Vec<String>> {
+        let mut children = vec![String::new(); count];
+        if self.reach == Reach::Whole {
+            self.fetch_children(path, (0..count).collect(), &mut children).await?;
+        } else {
+            self.fetch_children(path, samples_of(count), &mut children).await?;
+            let on_show = self.stretch_on_show(&children, clip).await?;
+            self.fetch_children(path, on_show.into_iter().collect(), &mut children).await?;
+        }
+        Ok(children)
+    }
+
+    async fn fetch_children(&self, path: &str, indices: Vec<usize>, children: &mut [String]) -> Result<()> {
+        for batch in indices.chunks(BATCH) {
+            let link = self.link().patient();
+            let link = &link;
+            let child_at =
+                |index: usize| async move { link.object(path, ACCESSIBLE, "GetChildAtIndex", &wire(index)).await };
+            for (index, child) in batch.iter().zip(try_join_all(batch.iter().copied().map(child_at)).await?) {
+                children[*index] = child.unwrap_or_default();
+            }
+        }
+        Ok(())
+    }
+
     /// Measures every so many children, and keeps the gaps that are not wholly above or below the view.
     async fn stretch_on_show(&self, children: &[String], clip: Option<Rect>) -> Result<HashSet<usize>> {
         let view = clip.unwrap_or(self.frame.size);
         let last = children.len() - 1;
-        let samples: Vec<_> = (0..last).step_by(children.len().isqrt()).chain([last]).collect();
-        let boxes = try_join_all(samples.iter().map(|at| self.bounds(&children[*at]))).await?;
+        let samples = samples_of(children.len());
+        let boxes =
+            try_join_all(samples.iter().map(|at| {
+                self.bounds(Some(children[*at].as_str()).filter(|path| !path.is_empty()).unwrap_or(NULL_PATH))
+            }))
+            .await?;
         let side =
             |bounds: &Option<Rect>| bounds.map(|b| i32::from(b.y >= view.bottom()) - i32::from(b.bottom() <= view.y));
         let sides: Vec<_> = boxes.iter().map(side).collect();
