@@ -185,23 +185,21 @@ impl Reader {
             path = inner;
         }
         match innermost {
-            Some(hit) => Ok(self.control_beneath(hit, point).await?.or(innermost)),
+            Some(hit) => Ok(self.control_around(hit).await?.or(innermost)),
             None => Ok(None),
         }
     }
 
-    /// Qt's hit test stops at a bare frame that is laid over a control, though clicks pass through it.
-    async fn control_beneath(&self, hit: Handle, point: Point) -> Result<Option<Handle>> {
+    /// Qt's hit test ends at the viewport inside a text area, which is no element of its own to a person.
+    async fn control_around(&self, hit: Handle) -> Result<Option<Handle>> {
         let object = self.peer.object(hit)?;
-        let Some(parent) = object.parent.filter(|_| self.peer.toolkit == Toolkit::Qt && object.role == Role::Generic)
-        else {
+        if self.peer.toolkit != Toolkit::Qt || object.role != Role::Generic {
             return Ok(None);
-        };
-        let siblings: Vec<_> = self.peer.objects.lock().children_of(parent).collect();
-        let nodes = self.read_nodes(&siblings).await?.into_iter().flatten();
-        let mut controls =
-            nodes.filter(|node| node.role.is_control() && node.bounds.is_some_and(|bounds| bounds.contains(point)));
-        Ok(controls.next().map(|control| control.handle))
+        }
+        let parent = self.link().parent(&object.path).await?;
+        let objects = self.peer.objects.lock();
+        let parent = parent.and_then(|parent| objects.find(&parent));
+        Ok(parent.filter(|parent| objects.get(*parent).is_some_and(|parent| parent.role.is_control())))
     }
 
     pub(super) fn place(&self, path: &str, parent: Handle, setting: Setting) -> Handle {
