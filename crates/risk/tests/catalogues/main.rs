@@ -1,4 +1,4 @@
-//! Measures recall and false alarms on the translated labels of real applications. docs/risk.md has the method.
+//! Measures recall and false alarms on the translated labels of real applications. docs/safety.md has the method.
 
 #![cfg(target_os = "linux")]
 
