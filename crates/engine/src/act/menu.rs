@@ -72,6 +72,12 @@ pub(super) fn pick_one(view: &View, entries: &[usize], wanted: &str, place: &str
 }
 
 impl Call<'_> {
+    /// A submenu was read with the menu that holds it, and an app may rebuild it if that is read again.
+    fn read_menu(&self, view: View, menu: usize, root: usize) -> Result<(View, usize)> {
+        let is_submenu = menu != root && view.scene.ancestors(menu).any(|at| view.scene[at].role == Role::Menu);
+        if is_submenu && view.scene[menu].node.unread.hidden == 0 { Ok((view, menu)) } else { self.deepen(&view, menu) }
+    }
+
     pub(super) fn plan_menu(&self, menu: &Menu, at: Whereabouts) -> Result<Planned<'_>> {
         let names: Vec<_> = menu
             .path
@@ -90,13 +96,13 @@ impl Call<'_> {
         let (mut view, mut here) = (view, root);
         for name in &names {
             if view.scene[here].role != Role::MenuBar || view.scene.menu_entries(here).is_empty() {
-                (view, here) = self.deepen(&view, here)?;
+                (view, here) = self.read_menu(view, here, root)?;
             }
             let place = if here == root { "the menu".into() } else { view.scene[here].describe() };
             here = pick_one(&view, &view.scene.menu_entries(here), name, &place)?;
         }
         if matches!(view.scene[here].role, Role::Menu | Role::MenuBar) {
-            let (view, here) = self.deepen(&view, here)?;
+            let (view, here) = self.read_menu(view, here, root)?;
             let mut reply = Reply::default();
             self.turn_to(&view.window);
             self.presenter(&view).header(&mut reply);

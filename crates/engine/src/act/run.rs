@@ -206,6 +206,9 @@ impl Call<'_> {
             Some(paused) => paused,
             None => Paused { subject: subject.clone(), next: 0, parts_done: 0, cover: self.preview(request, steps)? },
         };
+        let is_there =
+            |expect: &str| self.window(None).and_then(|window| self.is_present(expect, &window)).unwrap_or(false);
+        let expected_already = request.expect().is_some_and(is_there);
         let batch = Batch { parts_done: parts_done.into(), cover: cover.into(), ..Batch::default() };
         let (mut reply, mut replies, mut told) = (Reply::default(), Vec::new(), Reply::default());
         for (index, step) in steps.iter().enumerate().skip(next) {
@@ -238,7 +241,7 @@ impl Call<'_> {
         if let Some(before) = before.as_ref().filter(|_| reply.outcome.went_through() && request.expect().is_some()) {
             let so_far = Verdict { outcome: reply.outcome, message: reply.message.take(), ..Verdict::DONE };
             Verdict { outcome: reply.outcome, message: reply.message, .. } =
-                self.await_expected(request.expect(), false, before, so_far);
+                self.await_expected(request.expect(), expected_already, before, so_far);
             told.outline.extend(
                 reply
                     .message

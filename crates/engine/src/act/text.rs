@@ -14,6 +14,8 @@ use crate::watch::View;
 
 /// How much of a text a person is shown when asked about it.
 const SHOWN_TO_APPROVER: usize = 2_000;
+/// In points, with the usual padding.
+const TWO_LINES: i32 = 44;
 const UNREADABLE: &str = "the field's text cannot be read";
 
 pub(super) fn with_plain_newlines(text: &str) -> String {
@@ -146,8 +148,10 @@ impl Call<'_> {
         }
         let has_lines = element.is_some_and(|e| e.states.contains(States::MULTILINE));
         let inserts = element.is_some_and(|e| e.node.abilities.contains(Abilities::SET_TEXT) && e.role != Role::Cell);
+        // A text view that is one line tall, such as a calculator's display, means something else by Return.
+        let is_one_line_tall = inserts && element.and_then(|e| e.visible).is_some_and(|visible| visible.h < TWO_LINES);
         let keeps_keys = element.is_none_or(|e| matches!(e.role, Role::Terminal | Role::Canvas))
-            || (has_lines && (inserts || !typed.contains('\t')));
+            || (has_lines && !is_one_line_tall && (inserts || !typed.contains('\t')));
         if typed.contains(['\n', '\t']) && !keeps_keys {
             return Ok(Planned::Parts(split_at_keys(typing, &typed)));
         }

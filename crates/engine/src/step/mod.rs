@@ -291,6 +291,18 @@ pub(crate) fn check_epoch(request: &Request, view: &View) -> Result<()> {
     }
 }
 
+/// For a moment after a change of tab, a browser may say that both pages are on show.
+fn shares_its_place_with_another_page(scene: &Scene, index: usize) -> bool {
+    let is_page = |at: &usize| scene[*at].role == Role::Document && !scene[*at].node.url.is_empty();
+    let Some(page) = scene.ancestors(index).filter(is_page).last() else { return false };
+    let is_rival = |other: &usize| {
+        !scene.subtree(page).contains(other)
+            && scene[*other].visible.is_some()
+            && scene[*other].visible == scene[page].visible
+    };
+    scene.indices().filter(is_page).any(|other| is_rival(&other))
+}
+
 /// Refuses a target that a person could not operate either.
 pub(crate) fn check_operable(view: &View, index: usize) -> Result<()> {
     let (scene, element) = (&view.scene, &view.scene[index]);
@@ -302,6 +314,9 @@ pub(crate) fn check_operable(view: &View, index: usize) -> Result<()> {
             None if element.states.contains(States::DISABLED) => "is disabled".into(),
             None if element.states.contains(States::HIDDEN) && !in_menu => {
                 "is hidden, as in a closed panel or a background tab. Bring it into view first".into()
+            }
+            None if shares_its_place_with_another_page(scene, index) => {
+                "is on a page that is being switched for another. Look again".into()
             }
             None => return Ok(()),
         };
