@@ -55,6 +55,13 @@ pub struct Client {
     pub json: bool,
 }
 
+impl Client {
+    /// Whether some apps or windows are kept from it.
+    pub(crate) fn is_confined(&self) -> bool {
+        self.only_app.is_some() || self.only_window.is_some() || self.leave.is_confining()
+    }
+}
+
 pub struct Engine {
     pub(crate) desktop: Arc<dyn Desktop>,
     pub(crate) settings: Settings,

@@ -34,6 +34,11 @@ impl Element {
         !self.states.intersects(States::HIDDEN | States::OFFSCREEN)
     }
 
+    /// A document with an address, as a browser's page is.
+    pub fn is_page(&self) -> bool {
+        self.role == Role::Document && !self.node.url.is_empty()
+    }
+
     pub fn folded_label(&self) -> &str {
         self.folded_label.get_or_init(|| text::fold(&self.label))
     }

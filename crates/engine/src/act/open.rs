@@ -49,7 +49,7 @@ fn with_scheme(url: &str) -> String {
 
 /// The first field outside the page, in a window that shows one.
 fn address_bar(scene: &Scene) -> Option<usize> {
-    let has_page = scene.indices().any(|at| scene[at].role == Role::Document && !scene[at].node.url.is_empty());
+    let has_page = scene.indices().any(|at| scene[at].is_page());
     let is_bar = |at: &usize| {
         (scene[*at].role.takes_text() || scene[*at].node.selection.is_some())
             && scene[*at].is_shown()

@@ -20,9 +20,7 @@ impl Call<'_> {
             Listing::Windows => self.list_windows(&matches, &mut reply)?,
             Listing::Apps => {
                 let windows = self.windows()?;
-                let is_confined = self.client.only_app.is_some()
-                    || self.client.only_window.is_some()
-                    || self.client.leave.is_confining();
+                let is_confined = self.client.is_confined();
                 let mut apps = self.desktop().apps()?;
                 apps.retain(|app| {
                     matches(&[&app.name, &app.id])

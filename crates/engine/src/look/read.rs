@@ -1,6 +1,6 @@
 //! `read`: content, whole and in reading order.
 
-use tactum_scene::{Purpose, Rect, Role, Scene, States, outline, prose, text};
+use tactum_scene::{Purpose, Rect, Scene, States, outline, prose, text};
 
 use crate::call::Call;
 use crate::reply::{Outcome, Reply};
@@ -15,7 +15,7 @@ pub(super) const PAGE: usize = 36_000;
 
 /// In a browser, the window's content is its page.
 fn main_content(scene: &Scene) -> usize {
-    let pages = scene.indices().filter(|at| scene[*at].role == Role::Document && !scene[*at].node.url.is_empty());
+    let pages = scene.indices().filter(|at| scene[*at].is_page());
     let largest = pages.filter_map(|at| Some((scene[at].visible?.area(), std::cmp::Reverse(at)))).max();
     largest.map_or(Scene::ROOT, |(_, at)| at.0)
 }

@@ -70,7 +70,7 @@ impl Presenter<'_> {
     fn line(&self, index: usize, presented: &ElementView, style: Style) -> String {
         let element = &self.view.scene[index];
         let mut line = form::line(element, &presented.id, style);
-        if element.role == Role::Document && !presented.url.is_empty() {
+        if element.is_page() {
             line += &format!(" url={}", text::quote(&text::shorten(&presented.url, 120)));
         }
         line.extend(presented.shortcut.as_ref().map(|chord| format!(" {}", text::printable(chord))));

@@ -11,10 +11,6 @@ pub(crate) const DEFAULT_BUDGET: usize = 3_000;
 /// Kept free for the line that says what was left out.
 const FOOTER_TOKENS: usize = 30;
 
-fn is_page(scene: &Scene, index: usize) -> bool {
-    scene[index].role == Role::Document && !scene[index].node.url.is_empty() && scene[index].is_shown()
-}
-
 /// What is on show beneath `root`. A modal sheet comes first, then a browser's page, then the browser's own controls.
 pub(crate) fn shown_in_order(scene: &Scene, root: usize) -> Vec<usize> {
     let absence = (States::HIDDEN | States::OFFSCREEN) - scene[root].states;
@@ -23,7 +19,7 @@ pub(crate) fn shown_in_order(scene: &Scene, root: usize) -> Vec<usize> {
     });
     let page = scene
         .subtree(root)
-        .filter(|at| is_page(scene, *at))
+        .filter(|at| scene[*at].is_page() && scene[*at].is_shown())
         .max_by_key(|at| scene[*at].visible.map(|page| page.area()));
     let lies_outside = |part: Option<usize>, at: &usize| part.is_some_and(|part| !scene.subtree(part).contains(at));
     let (mut listed, modal): (Vec<_>, _) = (listed.collect(), scene.modal());

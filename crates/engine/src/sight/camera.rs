@@ -45,7 +45,7 @@ impl Call<'_> {
     }
 
     pub(super) fn picture_of_screen(&self, area: Rect) -> Result<Picture> {
-        if self.client.only_app.is_some() || self.client.only_window.is_some() || self.client.leave.is_confining() {
+        if self.client.is_confined() {
             return Err(Stop::new(
                 Outcome::Denied,
                 "this client is confined to one app or window, and a display shows others",

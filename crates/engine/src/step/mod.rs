@@ -293,7 +293,7 @@ pub(crate) fn check_epoch(request: &Request, view: &View) -> Result<()> {
 
 /// For a moment after a change of tab, a browser may say that both pages are on show.
 fn shares_its_place_with_another_page(scene: &Scene, index: usize) -> bool {
-    let is_page = |at: &usize| scene[*at].role == Role::Document && !scene[*at].node.url.is_empty();
+    let is_page = |at: &usize| scene[*at].is_page();
     let Some(page) = scene.ancestors(index).filter(is_page).last() else { return false };
     let is_rival = |other: &usize| {
         !scene.subtree(page).contains(other)
